@@ -1,4 +1,7 @@
-"""The errors that exactbound raises on purpose."""
+"""The errors that exactbound raises on purpose, and its one warning."""
+
+import sys
+import warnings
 
 
 class InvalidInput(ValueError):
@@ -11,6 +14,18 @@ class LimitExceeded(InvalidInput):
 
 class Undecided(ArithmeticError):
     """The answer could not be proved within the limits, usually because two values tie."""
+
+
+class DoubtfulInput(UserWarning):
+    """The answer is safe for the input as it was read, which may not be what was meant."""
+
+
+def warn(message: str) -> None:
+    """Warn at the line that called the library, however deep inside it this is."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back is not None and frame.f_globals.get("__name__", "").partition(".")[0] == "exactbound":
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, DoubtfulInput, stacklevel=level)
 
 
 class WorkerDied(RuntimeError):

@@ -5,14 +5,15 @@ from __future__ import annotations
 import numbers
 import re
 from collections.abc import Collection, Iterable, Mapping, Set
+from contextlib import suppress
 from decimal import Decimal
 from typing import Protocol, SupportsFloat, TypeAlias, TypeVar
 
 from gmpy2 import mpz
 
-from exactbound.errors import InvalidInput, LimitExceeded
+from exactbound.errors import InvalidInput, LimitExceeded, warn
 from exactbound.numerics.precision import MIN_EXPONENT, compare
-from exactbound.numerics.rational import ONE, ZERO, Rational, rational
+from exactbound.numerics.rational import HALF, ONE, ZERO, Rational, rational
 from exactbound.numerics.real import Infinite, Real
 
 DIGITS = 30
@@ -21,6 +22,15 @@ MAX_COUNT = 10**60
 MAX_EXPONENT = 10**15
 # A numerator and denominator written out in full may each have this many bits: over a million digits.
 MAX_WRITTEN_BITS = 1 << 22
+
+
+class _Default(str):
+    """Text that can be told from the same text given by a caller."""
+
+    __slots__ = ()
+
+
+DEFAULT_DELTA: str = _Default("0.05")
 
 
 class Result(Protocol):
@@ -87,17 +97,73 @@ def read_positive(name: str, value: object) -> Real:
     return number
 
 
-def read_probability(name: str, value: object, *, zero: bool = True) -> Real:
-    """A number that is ZERO, ONE, or strictly between."""
-    number = read_real(name, value)
+def read_probability(name: str, value: object) -> Real:
+    """A number that is ZERO, ONE, or strictly between. Text may be a percentage."""
+    number = read_share(name, value)
     from_zero, from_one = compare(number, ZERO), compare(number, ONE)
-    if from_zero < 0 or from_one > 0 or not (zero or from_zero):
-        raise refusal(name, value, "between 0 and 1" if zero else "above 0 and at most 1")
-    return ZERO if from_zero == 0 else ONE if from_one == 0 else number
+    if from_zero < 0 or from_one > 0:
+        raise refusal(name, value, "between 0 and 1")
+    if from_zero == 0:
+        return ZERO
+    return ONE if from_one == 0 else number
 
 
 def read_delta(value: object, name: str = "delta") -> Real:
-    return read_probability(name, value, zero=False)
+    number = read_real(name, value)
+    from_zero, from_one = compare(number, ZERO), compare(number, ONE)
+    if from_zero <= 0 or from_one > 0:
+        raise refusal(name, value, "above 0 and at most 1")
+    return ONE if from_one == 0 else number
+
+
+def read_level(delta: object, confidence: object) -> Real:
+    """δ, given as itself or as the confidence 1 − δ. Where δ is optional, its default is DEFAULT_DELTA."""
+    if not gives_confidence(delta, confidence):
+        return read_delta(delta)
+    return read_confidence(confidence).complement()
+
+
+def gives_confidence(delta: object, confidence: object) -> bool:
+    """Which of the two was given. Both, or neither, is refused."""
+    if delta is None and confidence is None:
+        raise InvalidInput("delta must be given, as the chance of failure, or else confidence, which is 1 - delta")
+    if confidence is not None and delta is not None and not isinstance(delta, _Default):
+        raise InvalidInput("give delta or confidence, not both")
+    return confidence is not None
+
+
+def read_confidence(value: object) -> Real:
+    confidence = read_share("confidence", value)
+    if compare(confidence, ZERO) < 0 or compare(confidence, ONE) >= 0:
+        raise refusal("confidence", value, "at least 0 and below 1, such as 0.95 or '95%'")
+    return read_probability("confidence", confidence)
+
+
+def read_share(name: str, value: object) -> Real:
+    """Any number, or text with a percent sign, which is exactly that many hundredths."""
+    if isinstance(value, str) and value.rstrip().endswith("%"):
+        with suppress(InvalidInput):
+            if (hundredths := _parse(value.rstrip().removesuffix("%"))) is not None:
+                return hundredths / rational(100)
+    return read_real(name, value)
+
+
+def doubt_about_level(delta: Real) -> str | None:
+    """What to tell someone who asks for an interval that may fail more often than it holds."""
+    if compare(delta, HALF) <= 0:
+        return None
+    return (
+        "delta, the chance of failure, is above 1/2, so this interval may be wrong more often than right; "
+        "for a 95% interval, give delta 0.05 or confidence 0.95"
+    )
+
+
+def read_interval_level(delta: object, confidence: object) -> Real:
+    """As `read_level`, with a warning if δ looks like a confidence."""
+    level = read_level(delta, confidence)
+    if doubt := doubt_about_level(level):
+        warn(doubt)
+    return level
 
 
 def read_whole(name: str, value: object, least: int = 0) -> Rational:

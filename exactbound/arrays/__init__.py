@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from functools import partial
 from typing import TypeAlias
 
-from exactbound.arrays.elements import Values
+from exactbound.arrays.elements import Values, as_array, read_each
 from exactbound.arrays.evaluation import evaluate
 from exactbound.bounds.holdout import METHODS, Method, limit
 from exactbound.bounds.priors import read_prior
@@ -13,7 +13,8 @@ from exactbound.distributions.divergences import coin_divergence, largest_within
 from exactbound.distributions.normal import upper_tail
 from exactbound.distributions.quantiles import first_count
 from exactbound.distributions.tails import cdf, pmf
-from exactbound.inputs import read_choice, read_counts
+from exactbound.errors import warn
+from exactbound.inputs import doubt_about_level, gives_confidence, read_choice, read_counts, read_delta
 from exactbound.numerics.expressions import both, log
 from exactbound.numerics.rational import HALF, rational
 from exactbound.numerics.real import Real
@@ -105,47 +106,51 @@ def gaussian_tail(x: Values, *, rounding: Rounding | None = None, executor: Pool
 def binomial_upper(
     k: Values,
     m: Values,
-    delta: Values,
+    delta: Values = None,
     *,
+    confidence: Values = None,
     method: Method = "exact",
     rounding: Rounding | None = None,
     executor: Pool = None,
 ) -> Values:
     """The test set bound, by default rounded up."""
-    return _limits("upper", {"k": k, "m": m, "delta": delta}, method, rounding, executor)
+    return _limits("upper", _sample(k, m, delta, confidence), method, rounding, executor)
 
 
 def binomial_lower(
     k: Values,
     m: Values,
-    delta: Values,
+    delta: Values = None,
     *,
+    confidence: Values = None,
     method: Method = "exact",
     rounding: Rounding | None = None,
     executor: Pool = None,
 ) -> Values:
     """The lower test set bound, by default rounded down."""
-    return _limits("lower", {"k": k, "m": m, "delta": delta}, method, rounding, executor)
+    return _limits("lower", _sample(k, m, delta, confidence), method, rounding, executor)
 
 
 def binomial_interval(
     k: Values,
     m: Values,
-    delta: Values,
+    delta: Values = None,
     *,
+    confidence: Values = None,
     method: Method = "exact",
     rounding: Rounding | None = None,
     executor: Pool = None,
 ) -> tuple[Values, Values]:
     """(lower, upper) with delta/2 on each side, by default rounded outward."""
-    return _interval({"k": k, "m": m, "delta": delta}, method, rounding, executor)
+    return _interval(_sample(k, m, delta, confidence), method, rounding, executor)
 
 
 def occam_upper(
     k: Values,
     m: Values,
-    delta: Values,
+    delta: Values = None,
     *,
+    confidence: Values = None,
     prior: Values = None,
     bits: Values = None,
     nats: Values = None,
@@ -154,14 +159,21 @@ def occam_upper(
     executor: Pool = None,
 ) -> Values:
     """The Occam's razor bound, by default rounded up. Give one of `prior`, `bits` or `nats`."""
-    return _limits("upper", _with_prior(k, m, delta, prior=prior, bits=bits, nats=nats), method, rounding, executor)
+    return _limits(
+        "upper",
+        _with_prior(_sample(k, m, delta, confidence), prior=prior, bits=bits, nats=nats),
+        method,
+        rounding,
+        executor,
+    )
 
 
 def occam_lower(
     k: Values,
     m: Values,
-    delta: Values,
+    delta: Values = None,
     *,
+    confidence: Values = None,
     prior: Values = None,
     bits: Values = None,
     nats: Values = None,
@@ -170,14 +182,21 @@ def occam_lower(
     executor: Pool = None,
 ) -> Values:
     """The lower Occam's razor bound, by default rounded down."""
-    return _limits("lower", _with_prior(k, m, delta, prior=prior, bits=bits, nats=nats), method, rounding, executor)
+    return _limits(
+        "lower",
+        _with_prior(_sample(k, m, delta, confidence), prior=prior, bits=bits, nats=nats),
+        method,
+        rounding,
+        executor,
+    )
 
 
 def occam_interval(
     k: Values,
     m: Values,
-    delta: Values,
+    delta: Values = None,
     *,
+    confidence: Values = None,
     prior: Values = None,
     bits: Values = None,
     nats: Values = None,
@@ -186,7 +205,9 @@ def occam_interval(
     executor: Pool = None,
 ) -> tuple[Values, Values]:
     """(lower, upper) with delta/2 on each side, by default rounded outward."""
-    return _interval(_with_prior(k, m, delta, prior=prior, bits=bits, nats=nats), method, rounding, executor)
+    return _interval(
+        _with_prior(_sample(k, m, delta, confidence), prior=prior, bits=bits, nats=nats), method, rounding, executor
+    )
 
 
 def _tail(kind: str, k: int, m: int, p: Real) -> Real:
@@ -223,10 +244,20 @@ def _interval(
     arguments: Mapping[str, Values], method: Method, rounding: Rounding | None, executor: Pool
 ) -> tuple[Values, Values]:
     shared = arguments, method, rounding, executor, True
-    return _limits("lower", *shared), _limits("upper", *shared)
+    ends = _limits("lower", *shared), _limits("upper", *shared)
+    name = "delta" if "delta" in arguments else "confidence"
+    levels, _ = read_each(name, as_array(name, arguments[name]))
+    if doubt := next(filter(None, (doubt_about_level(read_delta(level)) for level in levels)), None):
+        warn(doubt)
+    return ends
 
 
-def _with_prior(k: Values, m: Values, delta: Values, **forms: Values) -> dict[str, Values]:
+def _sample(k: Values, m: Values, delta: Values, confidence: Values) -> dict[str, Values]:
+    level = {"confidence": confidence} if gives_confidence(delta, confidence) else {"delta": delta}
+    return {"k": k, "m": m} | level
+
+
+def _with_prior(sample: dict[str, Values], **forms: Values) -> dict[str, Values]:
     # Any valid value shows whether exactly one form was given.
     read_prior(**{name: None if value is None else 1 for name, value in forms.items()})
-    return {"k": k, "m": m, "delta": delta} | {name: value for name, value in forms.items() if value is not None}
+    return sample | {name: value for name, value in forms.items() if value is not None}

@@ -10,7 +10,7 @@ import numpy as np
 
 from exactbound.bounds.priors import read_prior
 from exactbound.errors import InvalidInput, Undecided
-from exactbound.inputs import read_count, read_delta, read_nonnegative, read_probability, read_real
+from exactbound.inputs import read_confidence, read_count, read_delta, read_nonnegative, read_probability, read_real
 from exactbound.numerics.rational import rational
 
 # Anything that NumPy makes an array of, a Series or a DataFrame; and so for results.
@@ -23,6 +23,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "p": partial(read_probability, "p"),
     "q": partial(read_probability, "q"),
     "delta": read_delta,
+    "confidence": lambda confidence: read_confidence(confidence).complement(),
     "budget": partial(read_nonnegative, "budget", infinite=True),
     "x": partial(read_real, "x", infinite=True),
     "prior": partial(read_delta, name="prior"),

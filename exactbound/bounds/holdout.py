@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 from exactbound.distributions.divergences import budget_for, largest_within, least_within
 from exactbound.distributions.tails import lower_limit, upper_limit
 from exactbound.errors import InvalidInput
-from exactbound.inputs import DIGITS, Count, Number, read_choice, read_counts, read_delta
+from exactbound.inputs import DIGITS, Count, Number, read_choice, read_counts, read_interval_level, read_level
 from exactbound.numerics.expressions import add, both, clipped, multiply, sqrt, subtract
 from exactbound.numerics.rational import HALF, rational
 from exactbound.numerics.real import Real
@@ -16,19 +16,43 @@ METHODS: tuple[Method, ...] = ("exact", "chernoff", "hoeffding", "realizable")
 _APPROXIMATIONS = {"realizable": "Corollary 3.4", "chernoff": "Corollary 3.6", "hoeffding": "Corollary 3.7"}
 
 
-def binomial_upper(k: Count, m: Count, delta: Number, *, method: Method = "exact", digits: int = DIGITS) -> Bound:
+def binomial_upper(
+    k: Count,
+    m: Count,
+    delta: Number | None = None,
+    *,
+    confidence: Number | None = None,
+    method: Method = "exact",
+    digits: int = DIGITS,
+) -> Bound:
     """Bound from above the true error of a classifier that made k errors on m fresh examples."""
-    return _holdout("upper", k, m, read_delta(delta), method, digits)
+    return _holdout("upper", k, m, read_level(delta, confidence), method, digits)
 
 
-def binomial_lower(k: Count, m: Count, delta: Number, *, method: Method = "exact", digits: int = DIGITS) -> Bound:
+def binomial_lower(
+    k: Count,
+    m: Count,
+    delta: Number | None = None,
+    *,
+    confidence: Number | None = None,
+    method: Method = "exact",
+    digits: int = DIGITS,
+) -> Bound:
     """Bound the true error from below. It inverts Pr[X ≥ k], not the Pr[X > k] that the tutorial prints."""
-    return _holdout("lower", k, m, read_delta(delta), method, digits)
+    return _holdout("lower", k, m, read_level(delta, confidence), method, digits)
 
 
-def binomial_interval(k: Count, m: Count, delta: Number, *, method: Method = "exact", digits: int = DIGITS) -> Interval:
+def binomial_interval(
+    k: Count,
+    m: Count,
+    delta: Number | None = None,
+    *,
+    confidence: Number | None = None,
+    method: Method = "exact",
+    digits: int = DIGITS,
+) -> Interval:
     """Both bounds, with delta/2 on each side. The exact method gives the Clopper–Pearson interval."""
-    half = both(read_delta(delta), HALF)
+    half = both(read_interval_level(delta, confidence), HALF)
     return Interval(_holdout("lower", k, m, half, method, digits), _holdout("upper", k, m, half, method, digits))
 
 

@@ -11,8 +11,8 @@ from exactbound.errors import LimitExceeded
 from exactbound.inputs import (
     DIGITS,
     Number,
-    read_delta,
     read_digits,
+    read_level,
     read_positive,
     read_real,
     read_sequence,
@@ -35,7 +35,12 @@ class MarginBound(Bound):
 
 
 def margin_upper(
-    margins: Iterable[Number], delta: Number, *, mu: Number | None = None, digits: int = DIGITS
+    margins: Iterable[Number],
+    delta: Number | None = None,
+    *,
+    confidence: Number | None = None,
+    mu: Number | None = None,
+    digits: int = DIGITS,
 ) -> MarginBound:
     """Bound the true error of the stochastic classifier around a linear one, from its normalised margins.
 
@@ -44,7 +49,7 @@ def margin_upper(
     """
     items = read_sequence("margins", margins)
     repeats = Counter(_read_margin(f"margins[{index}]", margin) for index, margin in enumerate(items))
-    m, level, wanted = len(items), read_delta(delta), read_digits(digits)
+    m, level, wanted = len(items), read_level(delta, confidence), read_digits(digits)
     scale = _search(repeats, m, level) if mu is None else _read_mu(mu)
     by_sign: dict[int, dict[Real, int]] = {-1: {}, 0: {}, 1: {}}
     for margin, times in repeats.items():

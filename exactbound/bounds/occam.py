@@ -2,7 +2,7 @@
 
 from exactbound.bounds.holdout import Method, limit
 from exactbound.bounds.priors import read_prior
-from exactbound.inputs import DIGITS, Count, Number, read_counts, read_delta
+from exactbound.inputs import DIGITS, Count, Number, read_counts, read_interval_level, read_level
 from exactbound.numerics.expressions import both
 from exactbound.numerics.rational import HALF
 from exactbound.numerics.real import Real
@@ -12,8 +12,9 @@ from exactbound.results.enclosure import Bound, Interval, Side, bound
 def occam_upper(
     k: Count,
     m: Count,
-    delta: Number,
+    delta: Number | None = None,
     *,
+    confidence: Number | None = None,
     prior: Number | None = None,
     bits: Number | None = None,
     nats: Number | None = None,
@@ -24,14 +25,15 @@ def occam_upper(
 
     Give its prior probability P(c), fixed before the data, as one of `prior`, `bits` or `nats`.
     """
-    return _occam("upper", k, m, read_delta(delta), read_prior(prior, bits, nats), method, digits)
+    return _occam("upper", k, m, read_level(delta, confidence), read_prior(prior, bits, nats), method, digits)
 
 
 def occam_lower(
     k: Count,
     m: Count,
-    delta: Number,
+    delta: Number | None = None,
     *,
+    confidence: Number | None = None,
     prior: Number | None = None,
     bits: Number | None = None,
     nats: Number | None = None,
@@ -39,14 +41,15 @@ def occam_lower(
     digits: int = DIGITS,
 ) -> Bound:
     """Bound the true error from below, with the arguments of `occam_upper`."""
-    return _occam("lower", k, m, read_delta(delta), read_prior(prior, bits, nats), method, digits)
+    return _occam("lower", k, m, read_level(delta, confidence), read_prior(prior, bits, nats), method, digits)
 
 
 def occam_interval(
     k: Count,
     m: Count,
-    delta: Number,
+    delta: Number | None = None,
     *,
+    confidence: Number | None = None,
     prior: Number | None = None,
     bits: Number | None = None,
     nats: Number | None = None,
@@ -54,7 +57,7 @@ def occam_interval(
     digits: int = DIGITS,
 ) -> Interval:
     """Both bounds, with delta/2 on each side, and the arguments of `occam_upper`."""
-    shared = k, m, both(read_delta(delta), HALF), read_prior(prior, bits, nats), method, digits
+    shared = k, m, both(read_interval_level(delta, confidence), HALF), read_prior(prior, bits, nats), method, digits
     return Interval(_occam("lower", *shared), _occam("upper", *shared))
 
 

@@ -12,6 +12,7 @@ from exactbound.inputs import (
     read_choice,
     read_count,
     read_delta,
+    read_level,
     read_nonnegative,
     read_positive,
     read_probability,
@@ -30,8 +31,9 @@ def pac_bayes_upper(
     error: Number,
     divergence: Number,
     m: Count,
-    delta: Number,
+    delta: Number | None = None,
     *,
+    confidence: Number | None = None,
     constant: Constant = "m+1",
     draws: Count | None = None,
     draws_delta: Number | None = None,
@@ -42,7 +44,8 @@ def pac_bayes_upper(
     With `draws`, `error` is the mean training error of that many independent draws from Q. It is first
     raised to a bound that fails with `draws_delta`, so the whole fails with delta + draws_delta.
     """
-    rate, nats, examples, level = _read(error, divergence, m, delta)
+    rate, nats, examples = _read(error, divergence, m)
+    level = read_level(delta, confidence)
     failure = level
     if (draws is None) != (draws_delta is None):
         raise InvalidInput("give both draws and draws_delta, the chance that the draws mislead, or neither")
@@ -55,13 +58,21 @@ def pac_bayes_upper(
 
 
 def catoni_upper(
-    error: Number, divergence: Number, m: Count, delta: Number, c: Number, *, digits: int = DIGITS
+    error: Number,
+    divergence: Number,
+    m: Count,
+    delta: Number | None = None,
+    c: Number | None = None,
+    *,
+    confidence: Number | None = None,
+    digits: int = DIGITS,
 ) -> Bound:
     """Catoni's PAC-Bayes bound, for a c > 0 fixed before seeing the data.
 
     It is (1 − exp(−c·error − (divergence + ln(1/delta))/m))/(1 − e^−c), or 1 if that is less.
     """
-    rate, nats, examples, level = _read(error, divergence, m, delta)
+    rate, nats, examples = _read(error, divergence, m)
+    level = read_level(delta, confidence)
     scale, budget = read_positive("c", c), budget_for(examples, level, nats)
     exponent, room = add(multiply(scale, rate), budget), multiply(scale, rate.complement())
     value: Real
@@ -76,9 +87,9 @@ def catoni_upper(
     return bound(value, "upper", digits, "Catoni's bound", level)
 
 
-def _read(error: Number, divergence: Number, m: Count, delta: Number) -> tuple[Real, Real, int, Real]:
+def _read(error: Number, divergence: Number, m: Count) -> tuple[Real, Real, int]:
     nats = read_nonnegative("divergence", divergence, infinite=True)
-    return read_probability("error", error), nats, read_count("m", m, 1), read_delta(delta)
+    return read_probability("error", error), nats, read_count("m", m, 1)
 
 
 def _constant(name: Constant, m: int) -> Real:

@@ -10,7 +10,7 @@ from exactbound.inputs import (
     Count,
     Number,
     read_count,
-    read_delta,
+    read_level,
     read_probability,
     refusal,
     shown,
@@ -18,9 +18,11 @@ from exactbound.inputs import (
 from exactbound.numerics.rational import ONE, ZERO
 
 
-def sample_size(epsilon: Number, delta: Number, *, errors: Count = 0) -> int:
+def sample_size(
+    epsilon: Number, delta: Number | None = None, *, confidence: Number | None = None, errors: Count = 0
+) -> int:
     """The least m for which `errors` errors in m examples give an upper bound of at most epsilon."""
-    target, level, k = read_probability("epsilon", epsilon), read_delta(delta), read_count("errors", errors)
+    target, level, k = read_probability("epsilon", epsilon), read_level(delta, confidence), read_count("errors", errors)
     if target == ONE:
         return max(k, 1)
     if target == ZERO and level != ONE:
@@ -31,9 +33,11 @@ def sample_size(epsilon: Number, delta: Number, *, errors: Count = 0) -> int:
     return size
 
 
-def max_errors(m: Count, epsilon: Number, delta: Number) -> int | None:
+def max_errors(
+    m: Count, epsilon: Number, delta: Number | None = None, *, confidence: Number | None = None
+) -> int | None:
     """The most errors in m examples that give an upper bound of at most epsilon; None if even 0 is too many."""
-    examples, target, level = read_count("m", m, 1), read_probability("epsilon", epsilon), read_delta(delta)
+    examples, target, level = read_count("m", m, 1), read_probability("epsilon", epsilon), read_level(delta, confidence)
     if target == ONE:
         return examples
     too_many = first_count(level, examples, target, strict=True)

@@ -10,7 +10,7 @@ from exactbound.inputs import (
     Number,
     is_sequence,
     read_counts,
-    read_delta,
+    read_level,
     read_probability,
     read_sequence,
     refusal,
@@ -24,7 +24,8 @@ def train_test_upper(
     *,
     train: Sequence[Count],
     test: Sequence[Count],
-    delta: Number,
+    delta: Number | None = None,
+    confidence: Number | None = None,
     prior: Number | None = None,
     bits: Number | None = None,
     nats: Number | None = None,
@@ -36,7 +37,7 @@ def train_test_upper(
     The test set bound gets `test_share` of delta, and the Occam bound the rest. Fix the share beforehand.
     """
     train_counts, test_counts = _read_pair("train", train), _read_pair("test", test)
-    level, weight = read_delta(delta), read_prior(prior, bits, nats)
+    level, weight = read_level(delta, confidence), read_prior(prior, bits, nats)
     share = read_probability("test_share", test_share)
     occam = ONE if share == ONE else upper_limit(*train_counts, both(both(level, share.complement()), weight))
     holdout = ONE if share == ZERO else upper_limit(*test_counts, both(level, share))

@@ -1,11 +1,33 @@
-"""--claim: is a published number on the safe side of a bound?"""
+"""--claim and --claim-accuracy: is a published number on the safe side of a bound?"""
 
 from dataclasses import dataclass
+from typing import Literal
 
-from exactbound.inputs import DIGITS, MAX_DIGITS, read_real, written_decimal
-from exactbound.numerics.expressions import multiply
+from exactbound.errors import InvalidInput
+from exactbound.inputs import DIGITS, MAX_DIGITS, read_share, written_decimal
 from exactbound.numerics.rational import Rational, rational
+from exactbound.numerics.real import Real
 from exactbound.results.enclosure import Bound, enclosure
+
+
+@dataclass(frozen=True)
+class Published:
+    """The number to judge, and what it is said to bound."""
+
+    text: str
+    value: Real
+    quantity: Literal["error", "accuracy"]
+    may_be_accuracy: bool = False
+
+    @staticmethod
+    def chosen(claim: str | None, claim_accuracy: str | None, *, beside_accuracy: bool = False) -> "Published | None":
+        if claim is not None and claim_accuracy is not None:
+            raise InvalidInput("give --claim or --claim-accuracy, not both")
+        if claim is not None:
+            return Published(claim.strip(), read_share("--claim", claim), "error", beside_accuracy)
+        if claim_accuracy is not None:
+            return Published(claim_accuracy.strip(), read_share("--claim-accuracy", claim_accuracy), "accuracy")
+        return None
 
 
 @dataclass(frozen=True)
@@ -15,25 +37,32 @@ class Judgement:
     fields: dict[str, object]
 
 
-def judge(claim: str, bound: Bound) -> Judgement:
-    claim = claim.strip()
-    unit = rational(1, 100 if claim.endswith("%") else 1)
-    stated = enclosure(multiply(unit, read_real("--claim", claim.removesuffix("%"))), DIGITS)
-    kind = "an upper bound" if bound.side == "upper" else "a lower bound"
-    if stated >= bound if bound.side == "upper" else stated <= bound:
-        fields = {"claim": claim, "verdict": "verified", "rounding_only": False, "nearest_safe": None}
-        hint = " But it is above 1, so it says nothing; a percentage needs its % sign." * (stated > 1)
-        return Judgement(True, f"verified: {claim} is safe as {kind}.{hint}", fields)
-    written = written_decimal(claim)
-    rounding_only = written is not None and _rounds_to(bound, *written)
-    safe = _like_claim(bound, claim, None if written is None else written[1])
-    cause = " It is the bound rounded to nearest, which falls on the unsafe side." * rounding_only
-    shown = safe if not claim.endswith("%") or written is None else f"{bound:.{_places(written[1] - 2)}%}"
-    return Judgement(
-        False,
-        f"refuted: {claim} is not safe as {kind}.{cause} The nearest safe value is {shown}.",
-        {"claim": claim, "verdict": "refuted", "rounding_only": rounding_only, "nearest_safe": safe},
-    )
+def judge(published: Published, error: Bound) -> Judgement:
+    claim = published.text
+    bound = error.complement() if published.quantity == "accuracy" else error
+    stated = enclosure(published.value, DIGITS)
+    kind = f"{'an upper' if bound.side == 'upper' else 'a lower'} bound on the {published.quantity}"
+    fields: dict[str, object] = {"claim": claim, "claim_quantity": published.quantity}
+    verified = stated >= bound if bound.side == "upper" else stated <= bound
+    if verified:
+        sentences = [f"verified: {claim} is safe as {kind}."]
+        fields.update(verdict="verified", rounding_only=False, nearest_safe=None)
+    else:
+        written = written_decimal(claim)
+        rounding_only = written is not None and _rounds_to(bound, *written)
+        safe = _like_claim(bound, claim, None if written is None else written[1])
+        shown = safe if not claim.endswith("%") or written is None else f"{bound:.{_places(written[1] - 2)}%}"
+        sentences = [f"refuted: {claim} is not safe as {kind}."]
+        if rounding_only:
+            sentences.append("It is the bound rounded to nearest, which falls on the unsafe side.")
+        sentences.append(f"The nearest safe value is {shown}.")
+        fields.update(verdict="refuted", rounding_only=rounding_only, nearest_safe=safe)
+    if stated > 1:
+        sentences.append("But it is above 1, so it says nothing;" if verified else "The claim is above 1;")
+        sentences.append("a percentage needs its % sign.")
+    if published.may_be_accuracy:
+        sentences.append("For a claim about the accuracy, give --claim-accuracy.")
+    return Judgement(verified, " ".join(sentences), fields)
 
 
 def _rounds_to(bound: Bound, value: Rational, places: int) -> bool:

@@ -4,13 +4,21 @@ from typing import Annotated
 
 import typer
 
+from exactbound.inputs import DEFAULT_DELTA, DIGITS, read_level
+from exactbound.results.enclosure import Enclosure, enclosure
+
 BOUNDS_PANEL = "Bounds"
 READING_PANEL = "Reading the file"
 
 Examples = Annotated[str, typer.Argument(metavar="M", help="The number of examples.")]
 Delta = Annotated[
-    str,
-    typer.Option("--delta", metavar="D", help="The chance of failure allowed: 0.05, 1/20, 1e-600, 2^-1100."),
+    str | None,
+    typer.Option(
+        "--delta", metavar="D", help="The chance of failure allowed, such as 1/20, 1e-600 or 2^-1100. By default 0.05."
+    ),
+]
+Confidence = Annotated[
+    str | None, typer.Option("--confidence", metavar="C", help="In place of --delta: 1 - delta, such as 0.95 or 95%.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, with each real as a decimal string.")]
 Places = Annotated[str | None, typer.Option("--places", metavar="N", help="Show N decimal places.")]
@@ -20,7 +28,10 @@ Significant = Annotated[
 ]
 Claim = Annotated[
     str | None,
-    typer.Option("--claim", metavar="X", help="Check that the published bound X is safe. Exits with 1 if not."),
+    typer.Option("--claim", metavar="X", help="Check that X is a safe bound on the error. Exits with 1 if not."),
+]
+ClaimAccuracy = Annotated[
+    str | None, typer.Option("--claim-accuracy", metavar="X", help="Like --claim, for a bound X on the accuracy.")
 ]
 DecimalMark = Annotated[
     str | None,
@@ -32,3 +43,7 @@ Encoding = Annotated[
 Sheet = Annotated[
     str | None, typer.Option("--sheet", metavar="NAME", help="The sheet of a workbook.", rich_help_panel=READING_PANEL)
 ]
+
+
+def chosen_delta(delta: str | None, confidence: str | None) -> Enclosure:
+    return enclosure(read_level(DEFAULT_DELTA if delta is None else delta, confidence), DIGITS)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import typer
 
-from exactbound.cli.claims import judge
+from exactbound.cli.claims import Published, judge
 from exactbound.cli.output import Output
 from exactbound.cli.status import Status
 from exactbound.inputs import DIGITS, read_real
@@ -26,7 +26,7 @@ def state(
     *,
     lower: Bound | None = None,
     upper: Bound | None = None,
-    claim: str | None = None,
+    claim: Published | None = None,
 ) -> None:
     """Print one or both bounds, and the verdict on a claim about a single one."""
     bounds = [each for each in (lower, upper) if each is not None]

@@ -5,7 +5,19 @@ from typing import Annotated
 import typer
 
 from exactbound.bounds.compression import compression_upper
-from exactbound.cli.options import BOUNDS_PANEL, Claim, Delta, Examples, Json, Places, Significant
+from exactbound.cli.claims import Published
+from exactbound.cli.options import (
+    BOUNDS_PANEL,
+    Claim,
+    ClaimAccuracy,
+    Confidence,
+    Delta,
+    Examples,
+    Json,
+    Places,
+    Significant,
+    chosen_delta,
+)
 from exactbound.cli.output import Output
 from exactbound.cli.statements import counted, state
 from exactbound.inputs import read_count
@@ -20,8 +32,10 @@ def compression(
     k: Annotated[str, typer.Argument(metavar="K", help="The errors among the M - SIZE examples left out.")],
     m: Examples,
     size: Annotated[str, typer.Argument(metavar="SIZE", help="The examples that the classifier is rebuilt from.")],
-    delta: Delta = "0.05",
+    delta: Delta = None,
+    confidence: Confidence = None,
     claim: Claim = None,
+    claim_accuracy: ClaimAccuracy = None,
     places: Places = None,
     significant: Significant = None,
     as_json: Json = False,
@@ -30,8 +44,10 @@ def compression(
 
     Example: exactbound compression 20 60000 90
     """
-    output, upper = Output.chosen(as_json, places, significant), compression_upper(k, m, size, delta)
+    output = Output.chosen(as_json, places, significant)
+    published = Published.chosen(claim, claim_accuracy)
+    upper = compression_upper(k, m, size, chosen_delta(delta, confidence))
     errors, examples, kept = read_count("k", k), read_count("m", m), read_count("size", size)
     evidence = f"{counted(errors, 'error')} in the {counted(examples - kept, 'example')} left out, with {kept} kept"
     fields = {"errors": errors, "examples": examples, "size": kept}
-    state(output, THEOREMS["compression"], evidence, fields, upper=upper, claim=claim)
+    state(output, THEOREMS["compression"], evidence, fields, upper=upper, claim=published)

@@ -7,13 +7,25 @@ import typer
 
 from exactbound.bounds.holdout import METHODS
 from exactbound.bounds.rates import error_counts
-from exactbound.cli.options import BOUNDS_PANEL, Claim, Delta, Json, Places, Significant
+from exactbound.cli.claims import Published
+from exactbound.cli.options import (
+    BOUNDS_PANEL,
+    Claim,
+    ClaimAccuracy,
+    Confidence,
+    Delta,
+    Json,
+    Places,
+    Significant,
+    chosen_delta,
+)
 from exactbound.cli.output import Output
 from exactbound.cli.statements import counted, state
-from exactbound.errors import InvalidInput
-from exactbound.inputs import read_count, read_counts, read_delta
+from exactbound.errors import InvalidInput, warn
+from exactbound.inputs import doubt_about_level, read_count, read_counts, read_delta
 from exactbound.numerics.expressions import both
 from exactbound.numerics.rational import HALF
+from exactbound.numerics.real import Real
 from exactbound.registry import THEOREMS
 from exactbound.results.enclosure import Side
 
@@ -42,7 +54,8 @@ def register(app: typer.Typer) -> None:
 
 def interval(
     counts: Counts,
-    delta: Delta = "0.05",
+    delta: Delta = None,
+    confidence: Confidence = None,
     method: Method = "exact",
     prior: Prior = None,
     bits: Bits = None,
@@ -59,7 +72,10 @@ def interval(
     """
     sample = _Sample.read(counts, accuracy, error_rate)
     output = Output.chosen(as_json, places, significant)
-    _report(output, ("lower", "upper"), sample, delta, method, {"prior": prior, "bits": bits, "nats": nats})
+    level = read_delta(chosen_delta(delta, confidence))
+    _report(output, ("lower", "upper"), sample, level, method, {"prior": prior, "bits": bits, "nats": nats})
+    if doubt := doubt_about_level(level):
+        warn(doubt)
 
 
 def _register_side(app: typer.Typer, side: Side, direction: str, example: str) -> None:
@@ -68,7 +84,8 @@ def _register_side(app: typer.Typer, side: Side, direction: str, example: str) -
     @app.command(side, help=summary, rich_help_panel=BOUNDS_PANEL)
     def one_side(
         counts: Counts,
-        delta: Delta = "0.05",
+        delta: Delta = None,
+        confidence: Confidence = None,
         method: Method = "exact",
         prior: Prior = None,
         bits: Bits = None,
@@ -76,13 +93,16 @@ def _register_side(app: typer.Typer, side: Side, direction: str, example: str) -
         accuracy: Accuracy = None,
         error_rate: ErrorRate = None,
         claim: Claim = None,
+        claim_accuracy: ClaimAccuracy = None,
         places: Places = None,
         significant: Significant = None,
         as_json: Json = False,
     ) -> None:
         sample = _Sample.read(counts, accuracy, error_rate)
         output = Output.chosen(as_json, places, significant)
-        _report(output, (side,), sample, delta, method, {"prior": prior, "bits": bits, "nats": nats}, claim)
+        published = Published.chosen(claim, claim_accuracy, beside_accuracy=accuracy is not None)
+        priors = {"prior": prior, "bits": bits, "nats": nats}
+        _report(output, (side,), sample, read_delta(chosen_delta(delta, confidence)), method, priors, published)
 
 
 @dataclass(frozen=True)
@@ -114,14 +134,14 @@ def _report(
     output: Output,
     sides: tuple[Side, ...],
     sample: _Sample,
-    delta: str,
+    delta: Real,
     method: str,
     priors: dict[str, str | None],
-    claim: str | None = None,
+    claim: Published | None = None,
 ) -> None:
     prior = {name: value for name, value in priors.items() if value is not None}
     theorem = THEOREMS["occam" if prior else "holdout"]
-    level = both(read_delta(delta), HALF) if len(sides) == 2 else read_delta(delta)
+    level = both(delta, HALF) if len(sides) == 2 else delta
     worst = {"lower": (theorem.lower, sample.fewest), "upper": (theorem.upper, sample.most)}
     bounds = {
         side: call(k, sample.examples, level, method=method, **prior)

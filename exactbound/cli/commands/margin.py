@@ -5,7 +5,21 @@ from typing import Annotated
 import typer
 
 from exactbound.bounds.margin import margin_upper
-from exactbound.cli.options import BOUNDS_PANEL, Claim, DecimalMark, Delta, Encoding, Json, Places, Sheet, Significant
+from exactbound.cli.claims import Published
+from exactbound.cli.options import (
+    BOUNDS_PANEL,
+    Claim,
+    ClaimAccuracy,
+    Confidence,
+    DecimalMark,
+    Delta,
+    Encoding,
+    Json,
+    Places,
+    Sheet,
+    Significant,
+    chosen_delta,
+)
 from exactbound.cli.output import Output
 from exactbound.cli.statements import counted, state
 from exactbound.inputs import DIGITS, read_real
@@ -31,12 +45,14 @@ def margin(
             help="Normalised margins: a list, or a table's column 'margin'. - is standard input.",
         ),
     ],
-    delta: Delta = "0.05",
+    delta: Delta = None,
+    confidence: Confidence = None,
     mu: Annotated[
         str | None,
         typer.Option("--mu", metavar="MU", help="The scale of the weights; by default the best one."),
     ] = None,
     claim: Claim = None,
+    claim_accuracy: ClaimAccuracy = None,
     places: Places = None,
     significant: Significant = None,
     decimal: DecimalMark = None,
@@ -54,6 +70,8 @@ def margin(
     from exactbound.files.number_text import read_mark
 
     output = Output.chosen(as_json, places, significant)
+    published = Published.chosen(claim, claim_accuracy)
+    level = chosen_delta(delta, confidence)
     margins = read_numbers(
         file,
         _COLUMN_NAMES,
@@ -63,7 +81,7 @@ def margin(
         encoding=encoding,
         sheet=sheet,
     )
-    upper = margin_upper(margins, delta, mu=mu)
+    upper = margin_upper(margins, level, mu=mu)
     # The bound is certified at this very μ, so --places must not shorten it.
     scale = str(enclosure(read_real("mu", upper.mu), DIGITS))
     evidence = f"the margins of {counted(len(margins), 'example')}, at mu = {scale if mu is None else mu}"
@@ -73,5 +91,5 @@ def margin(
         evidence,
         {"mu": scale, "examples": len(margins)},
         upper=upper,
-        claim=claim,
+        claim=published,
     )

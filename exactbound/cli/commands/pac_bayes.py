@@ -5,7 +5,19 @@ from typing import Annotated
 import typer
 
 from exactbound.bounds.pac_bayes import CONSTANTS
-from exactbound.cli.options import BOUNDS_PANEL, Claim, Delta, Examples, Json, Places, Significant
+from exactbound.cli.claims import Published
+from exactbound.cli.options import (
+    BOUNDS_PANEL,
+    Claim,
+    ClaimAccuracy,
+    Confidence,
+    Delta,
+    Examples,
+    Json,
+    Places,
+    Significant,
+    chosen_delta,
+)
 from exactbound.cli.output import Output
 from exactbound.cli.statements import counted, state
 from exactbound.inputs import read_count
@@ -17,10 +29,17 @@ def register(app: typer.Typer) -> None:
 
 
 def pac_bayes(
-    error: Annotated[str, typer.Argument(metavar="ERROR", help="The posterior's mean training error.")],
+    error: Annotated[
+        str,
+        typer.Argument(
+            metavar="ERROR",
+            help="The posterior's mean training error, such as 0.028 or 2.8%. It is taken as exact, so round it up.",
+        ),
+    ],
     divergence: Annotated[str, typer.Argument(metavar="DIVERGENCE", help="KL(posterior || prior), in nats.")],
     m: Examples,
-    delta: Delta = "0.05",
+    delta: Delta = None,
+    confidence: Confidence = None,
     constant: Annotated[str, typer.Option("--constant", metavar="C", help=f"One of {', '.join(CONSTANTS)}.")] = "m+1",
     draws: Annotated[
         str | None, typer.Option("--draws", metavar="N", help="ERROR is the mean of N independent draws.")
@@ -30,6 +49,7 @@ def pac_bayes(
         typer.Option("--draws-delta", metavar="D", help="The chance that the draws mislead; it adds to delta."),
     ] = None,
     claim: Claim = None,
+    claim_accuracy: ClaimAccuracy = None,
     places: Places = None,
     significant: Significant = None,
     as_json: Json = False,
@@ -39,11 +59,13 @@ def pac_bayes(
     Example: exactbound pac-bayes 0.02 5 100 --constant xi
     """
     output, theorem = Output.chosen(as_json, places, significant), THEOREMS["pac-bayes"]
-    upper = theorem.upper(error, divergence, m, delta, constant=constant, draws=draws, draws_delta=draws_delta)
+    published = Published.chosen(claim, claim_accuracy)
+    level = chosen_delta(delta, confidence)
+    upper = theorem.upper(error, divergence, m, level, constant=constant, draws=draws, draws_delta=draws_delta)
     examples = read_count("m", m)
     estimated = "" if draws is None else f", estimated from {counted(read_count('draws', draws), 'draw')},"
     evidence = (
-        f"a training error of {error}{estimated} on {counted(examples, 'example')} "
+        f"a training error of exactly {error}{estimated} on {counted(examples, 'example')} "
         f"and a divergence of {divergence} nats, with the constant {constant}"
     )
-    state(output, theorem, evidence, {"examples": examples, "constant": constant}, upper=upper, claim=claim)
+    state(output, theorem, evidence, {"examples": examples, "constant": constant}, upper=upper, claim=published)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from exactbound.bounds.planning import max_errors, sample_size
-from exactbound.cli.options import BOUNDS_PANEL, Delta, Json
+from exactbound.cli.options import BOUNDS_PANEL, Confidence, Delta, Json, chosen_delta
 from exactbound.cli.output import Output
 from exactbound.cli.statements import counted
 from exactbound.errors import InvalidInput
@@ -27,7 +27,8 @@ def plan(
     examples: Annotated[
         str | None, typer.Option("--examples", metavar="M", help="Find the errors allowed in M examples.")
     ] = None,
-    delta: Delta = "0.05",
+    delta: Delta = None,
+    level: Confidence = None,
     as_json: Json = False,
 ) -> None:
     """Plan a test set: how many examples it needs, or how many errors it allows.
@@ -36,7 +37,7 @@ def plan(
     """
     if errors is not None and examples is not None:
         raise InvalidInput("give --errors or --examples, not both: plan finds the other")
-    failure = bound(read_delta(delta), "upper", DIGITS)
+    failure = bound(read_delta(chosen_delta(delta, level)), "upper", DIGITS)
     goal = (
         f"that the true error of a classifier chosen without seeing them is at most {epsilon}, "
         f"with probability at least {confidence(failure)}"
@@ -44,11 +45,11 @@ def plan(
     k: int | None
     if examples is None:
         k = read_count("--errors", "0" if errors is None else errors)
-        m = sample_size(epsilon, delta, errors=k)
+        m = sample_size(epsilon, failure, errors=k)
         line = f"With at most {counted(k, 'error')}, it takes {counted(m, 'test example')} to show {goal}."
     else:
         m = read_count("--examples", examples, 1)
-        k = max_errors(m, epsilon, delta)
+        k = max_errors(m, epsilon, failure)
         if k is None:
             line = f"Even with no error, {counted(m, 'test example')} cannot show {goal}."
         else:
