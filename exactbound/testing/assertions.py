@@ -8,6 +8,7 @@ from exactbound.inputs import Number, read_nonnegative, read_real, refusal, show
 from exactbound.numerics.real import Real
 from exactbound.results.enclosure import SAFE_ROUNDING
 from exactbound.testing.generation import Vector
+from exactbound.testing.plain_text import printable
 from exactbound.testing.tolerance import (
     DEFAULT_RTOL,
     accepted,
@@ -92,5 +93,8 @@ def _failure(headline: str, answer: Real | None, truth: Truth, reference: object
         lines.append(f"nearest safe float: {getattr(floats, rounding)!r}")
     if answer is not None:
         error = error_of(answer, truth, ulp_exponent(truth))
-        lines.append(f"error: {size_text(error.ulps)} ulps, {size_text(error.relative)} relative")
-    return AssertionError("\n  ".join(lines))
+        if error.ulps or error.relative:
+            lines.append(f"error: {size_text(error.ulps)} ulps, {size_text(error.relative)} relative")
+        else:
+            lines.append("error: too small to show in these digits")
+    return AssertionError("\n  ".join(map(printable, lines)))

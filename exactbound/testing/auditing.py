@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
 
@@ -15,13 +15,15 @@ from exactbound.files.source import FilePath
 from exactbound.inputs import Count, Number, read_count, read_nonnegative, read_positive, refusal, shown
 from exactbound.testing.findings import Judge, Tally
 from exactbound.testing.generation import DEFAULT_COUNT, Sweep
+from exactbound.testing.omissions import BadRow, Omissions
 from exactbound.testing.peers import read_peer
+from exactbound.testing.plain_text import printable
 from exactbound.testing.report import AuditReport, in_order, worst_of
-from exactbound.testing.results_file import Result, chunks_of, expected_rows, known_columns
+from exactbound.testing.results_file import Result, ResultsFile, expected_rows, known_columns, read_labels
 from exactbound.testing.stalls import Stalls
 from exactbound.testing.subjects import Subject, open_subject
 from exactbound.testing.tolerance import DEFAULT_RTOL
-from exactbound.testing.truth import Truth, call_text, read_function, recipe_of
+from exactbound.testing.truth import Truth, call_text, read_function, recipe_at
 from exactbound.workers import read_executor, run_chunks
 
 DEFAULT_TIMEOUT = 2
@@ -54,10 +56,21 @@ def audit(
     """Judge one of `call`, `peer` or `results` against the true values of a function.
 
     A `call` given as "module:name" runs in a process of its own, so it may hang or crash. A callable runs here.
+    If rows of `results` cannot be judged, the others still are: the error raised holds their report as `report`.
     """
     sources = {"call": call, "peer": peer, "results": results}
     sweep = {"count": count, "seed": seed, "regimes": regimes, "timeout": timeout, "max_stalls": max_stalls}
-    return Auditor.read(function, rtol, worst).run(sources, sweep, read_executor(executor), lambda done, total: None)
+    report = Auditor.read(function, rtol, worst).run(sources, sweep, read_executor(executor), lambda done, total: None)
+    require_complete(report)
+    return report
+
+
+def require_complete(report: AuditReport) -> None:
+    """Raise if rows went unjudged, so that `failed == 0` is never taken for a pass of the whole file."""
+    error = report._omissions.error()
+    if error is not None:
+        error.report = report  # type: ignore[union-attr]
+        raise error
 
 
 @dataclass(frozen=True)
@@ -80,7 +93,10 @@ class Auditor:
         executor: Executor | None,
         progress: Progress,
     ) -> AuditReport:
-        """`sources` and `options` hold the arguments of `audit` by name, with None for those not given."""
+        """`sources` and `options` hold the arguments of `audit` by name, with None for those not given.
+
+        The report may be of only part of a file: pass it to `require_complete`.
+        """
         given = [name for name, source in sources.items() if source is not None]
         if len(given) != 1:
             found = " and ".join(map(self._name, given)) + " were given" if given else "none was given"
@@ -88,10 +104,11 @@ class Auditor:
         chosen = {name: value for name, value in options.items() if value is not None}
         if given != ["results"]:
             return self._of_code(given[0], sources[given[0]], chosen, executor, progress)
+        labels = read_labels(self._name("regimes"), chosen.pop("regimes", None))
         if chosen:
             unused = " or ".join(map(self._name, chosen))
-            raise InvalidInput(f"{self._name('results')} judges every row of its file, so it takes no {unused}")
-        return self._of_file(sources["results"], executor, progress)
+            raise InvalidInput(f"{self._name('results')} judges the rows of its file, so it takes no {unused}")
+        return self._of_file(sources["results"], labels, executor, progress)
 
     def _name(self, argument: str) -> str:
         return self.prefix + argument.replace("_", "-").replace("regimes", "regime") if self.prefix else argument
@@ -129,50 +146,65 @@ class Auditor:
                 tallies[regime].add(tally, self.keep)
         notes = []
         if skipped := sum(tally.skipped for tally in tallies.values()):
+            which = " with counts as large as theirs," if "m" in function.arguments else ""
             notes.append(
-                f"after {max_stalls} hangs, crashes or slow calls, skipped {skipped} cases with counts as large as "
-                f"theirs, in regimes that had failed already; raise {self._name('max_stalls')} to try them"
+                f"after {max_stalls} hangs, crashes or slow calls, skipped {skipped} cases{which} "
+                f"in regimes that had failed already; raise {self._name('max_stalls')} to try them"
             )
         return self._report(tallies, subject.title, notes, subject, sweep.seed)
 
-    def _of_file(self, path: object, executor: Executor | None, progress: Progress) -> AuditReport:
+    def _of_file(
+        self, path: object, labels: frozenset[str], executor: Executor | None, progress: Progress
+    ) -> AuditReport:
         if not isinstance(path, str | PathLike):
             raise refusal("results", path, "the path of a file")
         function = self.judge.function
         tallies: defaultdict[str, Tally] = defaultdict(Tally)
         drifted, first_drifted, done, total = 0, "", 0, expected_rows(path)
+        omissions = Omissions()
         with open_table(path, known_columns(function)) as table:
             work = partial(self._judge_chunk, table.source)
-            for found, places in run_chunks(work, chunks_of(table, function), executor=executor):
+            chunks = ResultsFile(table, function, labels, omissions).chunks()
+            for found, places, bad_rows in run_chunks(work, chunks, executor=executor):
+                for row in bad_rows:
+                    omissions.add(row)
                 for regime, tally in found.items():
                     tallies[regime].add(tally, self.keep)
                     done += tally.cases
                 drifted, first_drifted = drifted + len(places), first_drifted or "".join(places[:1])
-                progress(done, total and max(total, done))
+                read = done + omissions.not_judged + omissions.left_out
+                progress(read, total and max(total, read))
         if drifted:
             table.notes.append(
                 f"{table.source}: in {drifted} rows, first at {first_drifted}, the arguments no longer give the "
                 "column 'nearest'; they were judged as written, so if they lost digits, write them with %.17g"
             )
-        return self._report(tallies, table.source, table.notes)
+        return replace(self._report(tallies, table.source, table.notes), _omissions=omissions)
 
-    def _judge_chunk(self, source: str, chunk: list[Result]) -> tuple[dict[str, Tally], list[str]]:
-        """The tallies by regime, and the places where the file's own `nearest` is not the truth."""
+    def _judge_chunk(
+        self, source: str, chunk: list[Result | BadRow]
+    ) -> tuple[dict[str, Tally], list[str], list[BadRow]]:
+        """The tallies by regime, the places where the file's `nearest` is not the truth, and the rows not judged."""
         function = self.judge.function
         tallies: defaultdict[str, Tally] = defaultdict(Tally)
-        drifted = []
-        for place, regime, arguments, answer, expected in chunk:
+        drifted, bad_rows = [], []
+        for row in chunk:
+            if isinstance(row, BadRow):
+                bad_rows.append(row)
+                continue
+            place, regime, arguments, answer, expected = row
             try:
-                truth = Truth.of(recipe_of(function, arguments), function.side)
+                truth = Truth.of(recipe_at(function, arguments), function.side)
                 floats = truth.floats(lenient=True)
                 call = call_text(function.name, dict(zip(function.arguments, arguments, strict=True)))
                 tally = self.judge.tally(regime, arguments, truth, floats, answer, call, place)
             except (InvalidInput, Undecided) as fault:
-                raise type(fault)(f"{source}, {place}: {fault}") from None
+                bad_rows.append(BadRow(place, type(fault), f"{source}, {place}: {fault}"))
+                continue
             tallies[regime].add(tally, self.keep)
             if not (math.isnan(expected) or math.isclose(expected, floats.nearest, rel_tol=_DRIFT, abs_tol=1e-300)):
                 drifted.append(place)
-        return tallies, drifted
+        return tallies, drifted, bad_rows
 
     def _report(
         self,
@@ -201,5 +233,6 @@ class Auditor:
             setup=subject.setup if subject else None,
             rtol=self.rtol,
             seed=seed,
-            notes=tuple(notes),
+            notes=tuple(map(printable, notes)),
+            out_of_range=total.out_of_range,
         )

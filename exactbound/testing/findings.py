@@ -1,13 +1,15 @@
 """Judges one answer, and tallies many in memory that doesn't grow with their number."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
 from exactbound.numerics.real import Real
 from exactbound.registry import Function
+from exactbound.testing.ranges import range_of
 from exactbound.testing.span_rounding import Floats
 from exactbound.testing.tolerance import Error, accepted, as_real, error_of, is_unsafe, ulp_exponent, within_rtol
 from exactbound.testing.truth import Arguments, Truth, whole_number
@@ -50,6 +52,8 @@ class Tally:
     skipped: int = 0
     max_ulps: Decimal | None = None
     worst: list[Finding] = field(default_factory=list)
+    out_of_range: int = 0  # passed or failed
+    first_out_of_range: str | None = None
 
     def add(self, other: "Tally", keep: int) -> None:
         self.cases += other.cases
@@ -59,9 +63,18 @@ class Tally:
         self.skipped += other.skipped
         if other.max_ulps is not None and (self.max_ulps is None or other.max_ulps > self.max_ulps):
             self.max_ulps = other.max_ulps
-        if other.worst:
-            new = [finding for finding in other.worst if all(finding.arguments != old.arguments for old in self.worst)]
-            self.worst = sorted(self.worst + new, key=lambda finding: finding.severity, reverse=True)[:keep]
+        self.out_of_range += other.out_of_range
+        self.first_out_of_range = self.first_out_of_range or other.first_out_of_range
+        for finding in other.worst:
+            self._rank(finding, keep)
+
+    def _rank(self, finding: Finding, keep: int) -> None:
+        """Keep the `keep` worst findings in order, and of those with the same arguments only the worst."""
+        position = bisect_left(self.worst, True, key=lambda old: old.severity < finding.severity)
+        if position >= keep or any(old.arguments == finding.arguments for old in self.worst[:position]):
+            return
+        milder = [old for old in self.worst[position:] if old.arguments != finding.arguments]
+        self.worst = [*self.worst[:position], finding, *milder][:keep]
 
 
 @dataclass(frozen=True)
@@ -80,13 +93,18 @@ class Judge:
         place: str | None = None,
     ) -> Tally:
         """The tally of one case. An answer that is text says what the code did instead of giving a number."""
+        tally = Tally(cases=1)
         error: Error | None = None
         unsafe, is_count = False, self.function.returns_count
         if not isinstance(answer, str) and not math.isnan(answer):
             number = as_real(answer)
             error = error_of(number, truth, 0 if is_count else ulp_exponent(truth))
+            tally.max_ulps = error.ulps
+            if not range_of(self.function).holds(answer, arguments):
+                tally.out_of_range = 1
+                tally.first_out_of_range = f"{call}  # gave {answer!r} [{origin(regime, place)}]"
             if answer in accepted(truth, floats) or within_rtol(number, truth, self.rtol):
-                return Tally(1, max_ulps=error.ulps)
+                return tally
             # Of the two floats beside a bound, the safe one has passed. Any other answer is too far to be in doubt.
             beside = answer in (floats.down, floats.up)
             unsafe = truth.side is not None if beside else is_unsafe(number, truth)
@@ -102,4 +120,8 @@ class Judge:
             unsafe,
             place,
         )
-        return Tally(1, 1, int(unsafe), int(error is None), 0, finding.ulps, [finding])
+        return replace(tally, failed=1, unsafe=int(unsafe), no_answer=int(error is None), worst=[finding])
+
+
+def origin(regime: str, place: str | None) -> str:
+    return regime if place is None else f"{regime}, {place}"

@@ -14,6 +14,7 @@ from typing import IO, Any, NamedTuple
 
 from exactbound.errors import InvalidInput
 from exactbound.testing import child
+from exactbound.testing.plain_text import printable
 
 _LOAD_SECONDS = 60
 # The first call may compile something or import the rest of its package.
@@ -62,7 +63,7 @@ class Isolated:
             reply = {"error": f"it {loss}"}
         if "error" in reply:
             self.close()
-            raise InvalidInput(f"cannot load {self._title}: {reply['error']}")
+            raise InvalidInput(f"cannot load {printable(self._title)}: {reply['error']}")
         return dict(reply)
 
     def call(self, arguments: Sequence[object]) -> Reply:

@@ -3,13 +3,18 @@
 import math
 import os
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
 from exactbound.errors import InvalidInput
-from exactbound.files import Table
+from exactbound.files import Row, Table
 from exactbound.files.source import FilePath
+from exactbound.files.table import listed, quoted
+from exactbound.inputs import refusal
 from exactbound.registry import Function
+from exactbound.testing.omissions import BadRow, Omissions
+from exactbound.testing.plain_text import printable
 from exactbound.testing.rows import ArgumentReader, column_of
 from exactbound.testing.truth import Arguments
 
@@ -45,28 +50,90 @@ def expected_rows(path: FilePath) -> int | None:
         return None
 
 
-def chunks_of(table: Table, function: Function) -> Iterator[list[Result]]:
-    results = _results(table, function)
-    while chunk := list(islice(results, _CHUNK)):
-        yield chunk
+def read_labels(name: str, regimes: object) -> frozenset[str]:
+    """The regimes to judge; none stands for all. A file may use any labels, so any text is allowed."""
+    if regimes is None:
+        return frozenset()
+    given = regimes if isinstance(regimes, list | tuple | set | frozenset) else [regimes]
+    if not all(isinstance(regime, str) for regime in given):
+        raise refusal(name, regimes, "a label in the column 'regime', or a list of them")
+    return frozenset(_label(str(regime)) for regime in given)
 
 
-def _results(table: Table, function: Function) -> Iterator[Result]:
-    reader, result = ArgumentReader(table, function), column_of(table, "result")
-    regime, nearest, made_for = (table.find([name]) for name in ("regime", "nearest", "function"))
-    labels: set[str] = set()
-    for row in table.rows:
-        if made_for is not None and row.cells[made_for] != function.name:
-            other = row.cells[made_for][:_MAX_LABEL]
-            table.notes.append(f"{table.place(row)}: made for {other!r}, but judged as {function.name}")
-            made_for = nearest = None
-        label = " ".join(("" if regime is None else row.cells[regime])[:_MAX_LABEL].split()) or UNLABELLED
-        if len(labels) < _MAX_REGIMES:
-            labels.add(label)
-        arguments = reader.read(row)
-        answer = reader.numbers.number(row, result, "result", count=function.returns_count)
+def _label(cell: str) -> str:
+    return printable(" ".join(cell.split())) or UNLABELLED
+
+
+@dataclass
+class ResultsFile:
+    """One pass over the rows in the `chosen` regimes. Other rows, and a fault that ends it, go to `omissions`."""
+
+    table: Table
+    function: Function
+    chosen: frozenset[str]
+    omissions: Omissions
+
+    def __post_init__(self) -> None:
+        self._reader, self._result = ArgumentReader(self.table, self.function), column_of(self.table, "result")
+        self._regime = self.table.find(["regime"])
+        self._nearest = self.table.find(["nearest"])
+        self._made_for = self.table.find(["function"])
+        self._groups: set[str] = set()
+
+    def chunks(self) -> Iterator[list[Result | BadRow]]:
+        results = (self._read(row, label) for row, label in self._chosen_rows())
+        while chunk := list(islice(results, _CHUNK)):
+            yield chunk
+
+    def _chosen_rows(self) -> Iterator[tuple[Row, str]]:
+        found: set[str] = set()
+        others: set[str] = set()
         try:
-            expected = math.nan if nearest is None else reader.numbers.number(row, nearest, "nearest")
+            for row in self.table.rows:
+                label = _label("" if self._regime is None else row.cells[self._regime])
+                if label in self.chosen:
+                    found.add(label)
+                elif self.chosen:
+                    self.omissions.left_out += 1
+                    if len(others) < _MAX_REGIMES:
+                        others.add(label)
+                    continue
+                yield row, label
+        except InvalidInput as fault:
+            self.omissions.stop = fault
+            return
+        if absent := sorted(self.chosen - found):
+            message = f"{self.table.source}: no row is in the regime {listed(absent, 'or')}"
+            if found:
+                self.table.notes.append(message)
+            elif self._regime is None:
+                raise InvalidInput(f"{message}, since it has no column 'regime'")
+            else:
+                raise InvalidInput(f"{message}; it has {listed(sorted(others), 'and')}")
+
+    def _read(self, row: Row, label: str) -> Result | BadRow:
+        self._check_function(row)
+        place = f"{self.table.unit} {row.line}"
+        try:
+            arguments = self._reader.read(row)
+            answer = self._reader.numbers.number(row, self._result, "result", count=self.function.returns_count)
+        except InvalidInput as fault:
+            return BadRow(place, type(fault), str(fault))
+        return Result(place, self._group(label[:_MAX_LABEL]), arguments, answer, self._expected(row))
+
+    def _check_function(self, row: Row) -> None:
+        if self._made_for is not None and row.cells[self._made_for] != self.function.name:
+            other = quoted(row.cells[self._made_for])
+            self.table.notes.append(f"{self.table.place(row)}: made for {other}, but judged as {self.function.name}")
+            self._made_for = self._nearest = None
+
+    def _group(self, label: str) -> str:
+        if len(self._groups) < _MAX_REGIMES:
+            self._groups.add(label)
+        return label if label in self._groups else "other"
+
+    def _expected(self, row: Row) -> float:
+        try:
+            return math.nan if self._nearest is None else self._reader.numbers.number(row, self._nearest, "nearest")
         except InvalidInput:
-            expected = math.nan
-        yield Result(f"{table.unit} {row.line}", label if label in labels else "other", arguments, answer, expected)
+            return math.nan

@@ -5,7 +5,8 @@ import math
 from exactbound.bounds.priors import read_prior
 from exactbound.errors import InvalidInput
 from exactbound.files import Row, Table
-from exactbound.inputs import read_count, read_counts, read_delta, read_nonnegative, read_probability, read_real
+from exactbound.files.table import quoted
+from exactbound.inputs import read_count, read_counts, read_delta, read_nonnegative, read_probability
 from exactbound.registry import Function
 from exactbound.testing.spellings import NumberReader
 from exactbound.testing.truth import COUNTS, Arguments
@@ -36,7 +37,7 @@ def column_of(table: Table, name: str) -> int:
     if not table.columns:
         raise InvalidInput(f"{table.source}: there are no rows; it needs at least one, with a column {name!r}")
     if column is None:
-        found = ", ".join(map(repr, table.columns[:20]))
+        found = ", ".join(map(quoted, table.columns[:20]))
         where = "the header line" if table.unit == "line" else "the first record" if table.unit == "record" else "row 1"
         raise InvalidInput(f"{table.source}: {where} has no column {name!r}; its columns are {found}")
     return column
@@ -44,7 +45,7 @@ def column_of(table: Table, name: str) -> int:
 
 def _check(values: dict[str, float]) -> None:
     least_m = int("delta" in values)
-    if "k" in values:
+    if "k" in values and not _is_below_support(values):
         read_counts(values["k"], values["m"], least_m=least_m)
     for name, value in values.items():
         if name == "m":
@@ -53,9 +54,12 @@ def _check(values: dict[str, float]) -> None:
             read_probability(name, value)
         elif name == "delta" and not 0 < value <= 1:
             read_delta(value)
-        elif name == "budget":
+        elif name == "budget" and value != math.inf:
             read_nonnegative(name, value)
         elif name == "bits":
             read_prior(None, value, None)
-        elif name == "x":
-            read_real(name, value)
+
+
+def _is_below_support(values: dict[str, float]) -> bool:
+    """A probability of the binomial distribution is defined at a negative whole k, but a limit is not."""
+    return "p" in values and isinstance(values["k"], int) and values["k"] < 0

@@ -10,7 +10,7 @@ from exactbound.distributions.normal import upper_tail
 from exactbound.distributions.quantiles import first_count
 from exactbound.distributions.tails import cdf, lower_limit, pmf, upper_limit
 from exactbound.errors import LimitExceeded, Undecided
-from exactbound.inputs import read_choice, refusal
+from exactbound.inputs import read_choice, read_real, refusal
 from exactbound.numerics.expressions import both, log
 from exactbound.numerics.precision import MIN_EXPONENT, narrow
 from exactbound.numerics.rational import Rational, rational
@@ -67,6 +67,14 @@ def read_function(function: object) -> Function:
 def recipe_of(function: Function, arguments: Arguments) -> Real:
     """The value at arguments that are known to be valid."""
     return _RECIPES[function.name](*arguments)
+
+
+def recipe_at(function: Function, arguments: Arguments) -> Real:
+    """The value at a user's arguments. No vector has a negative k or an infinity, so those take the public function."""
+    named = dict(zip(function.arguments, arguments, strict=True))
+    if named.get("k", 0) < 0 or math.inf in map(abs, arguments):
+        return read_real("the value", function.call(**named), infinite=True)
+    return recipe_of(function, arguments)
 
 
 class Truth(NamedTuple):
@@ -138,4 +146,8 @@ def whole_number(recipe: Real) -> int:
 
 
 def call_text(name: str, arguments: Mapping[str, object]) -> str:
-    return f"{name}({', '.join(f'{argument}={value!r}' for argument, value in arguments.items())})"
+    return f"{name}({', '.join(f'{argument}={_literal(value)}' for argument, value in arguments.items())})"
+
+
+def _literal(value: object) -> str:
+    return f"float('{value}')" if isinstance(value, float) and math.isinf(value) else repr(value)

@@ -14,6 +14,7 @@ import exactbound
 from exactbound.errors import InvalidInput
 from exactbound.files import Row, Table, open_table
 from exactbound.files.source import FilePath
+from exactbound.files.table import quoted
 from exactbound.inputs import read_choice
 from exactbound.registry import FUNCTIONS
 from exactbound.testing.generation import Sweep, Vector
@@ -99,6 +100,6 @@ def _check_version(table: Table, row: Row, column: int) -> None:
     written = row.cells[column]
     if written.removesuffix(".0") not in map(str, range(1, FORMAT_VERSION + 1)):
         raise InvalidInput(
-            f"{table.place(row, column)}: format {written!r} is unknown to exactbound {exactbound.__version__}, "
+            f"{table.place(row, column)}: format {quoted(written)} is unknown to exactbound {exactbound.__version__}, "
             f"which reads formats up to {FORMAT_VERSION}; upgrade it"
         )

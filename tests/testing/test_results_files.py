@@ -14,15 +14,6 @@ UPPER = exactbound.binomial_upper(3, 10, 0.05)
 GOOD = repr(UPPER.to_float("nearest"))
 
 
-@pytest.fixture
-def judged(cli, tmp_path):
-    def run(text, line="binomial_upper"):
-        (tmp_path / "r.csv").write_text(text, encoding="utf-8")
-        return cli(f"audit {line} --json --results", tmp_path / "r.csv")
-
-    return run
-
-
 def counts(outcome):
     return outcome.status, *(outcome.json[key] for key in ("cases", "failed", "unsafe"))
 
@@ -130,7 +121,7 @@ def test_standard_input_and_jobs(cli, monkeypatch):
         ("k,m,result\n3,10,0.5\n", "has no column 'delta'"),
         ("k,m,delta,result,result\n3,10,0.05,1,1\n", "mean the same"),
         ("3,10,0.05,0.6\n", "found no header"),
-        ("k,m,delta,result\n3,10,0.05,1\n3,10,0.05,0.6x\n", "line 3, column 'result': '0.6x' is not a number"),
+        ("k,m,delta,result\n\n3,10,0.05,0.6x\n", "line 3, column 'result': '0.6x' is not a number"),
         ("k,m,delta,result\n3,10,0.05,1/0\n", "line 2, column 'result': '1/0' is not a number"),
         ("k,m,delta,result\n3,10,0.05\n", "line 2: 3 cells"),
         ("k,m,delta,result\n3,10,NA,1\n", "line 2, column 'delta': the argument is missing"),
@@ -139,7 +130,7 @@ def test_standard_input_and_jobs(cli, monkeypatch):
         ("k,m,delta,result\n3,Inf,0.05,1\n", "line 2: m must be a whole number"),
         ("k,m,delta,result\n0,0,0.05,1\n", "line 2: m must be a whole number, at least 1"),
         ("k,m,delta,result\n3,10,1e-400,1\n", "line 2: delta must be above 0"),
-        ("k,m,delta,result\n3,10,0.05,1\n3,50.000,0.05,1\n", "line 3, column 'm': '50.000' could be 50.000 or 50000"),
+        ("k,m,delta,result\n3,50.000,0.05,1\n", "line 2, column 'm': '50.000' could be 50.000 or 50000"),
         ("k;m;delta;result\n3;1,000;0.05;1\n", "line 2, column 'm': '1,000' could be 1000 or 1.000"),
     ],
 )
@@ -167,3 +158,27 @@ def test_counts_of_any_length_are_judged_and_shown_in_full(judged):
     rows = "".join(f"1,{m},0.5,{result}\n" for result in (m, float(m), m - 1, 10**350))
     outcome = judged("q,m,p,result\n" + rows, "binomial_ppf --rtol 0")
     assert counts(outcome) == (1, 4, 2, 0) and outcome.json["worst"][0]["value"] == str(m)
+
+
+def test_a_column_keeps_its_own_decimal_mark(judged):
+    outcome = judged("x\tresult\n0.5\t0,25\n1.234\t0,25\n", "gaussian_tail")
+    assert {case["arguments"]["x"] for case in outcome.json["worst"]} == {"0.5", "1.234"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["k\tm\tp\tresult\n1\t5\t0.5\t0,25\n1\t1.000\t0.5\t0,25\n", "k\tm\tp\tresult\n1\t5\t0.5\t1\n1\t1.000\t0.5\t1\n"],
+)
+def test_a_count_that_could_be_a_decimal_of_its_file_is_not_guessed(judged, text):
+    outcome = judged(text, "binomial_cdf")
+    assert (outcome.status, outcome.json["cases"]) == (2, 1) and "'1.000' could be 1.000 or 1000" in outcome.err
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["1" * 120_000 + "x", "0x" + "1" * 120_000 + "z", "np.float64(" * 5000 + "1" + ")" * 5000],
+    ids=["digits", "hexadecimal", "nested"],
+)
+def test_a_very_long_cell_is_refused_in_one_short_line(judged, cell):
+    message = judged(f"x,result\n0,{cell}\n", "gaussian_tail").refusal
+    assert "is not a number" in message and len(message) < 400

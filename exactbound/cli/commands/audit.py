@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from exactbound.cli.commands.vectors import TESTING_PANEL, FunctionName, Jobs, Regimes
+from exactbound.cli.commands.vectors import TESTING_PANEL, FunctionName, Jobs
 from exactbound.cli.options import Json
 from exactbound.cli.output import Output
 from exactbound.cli.status import Status
@@ -29,7 +29,10 @@ def audit(
     rtol: Annotated[str, typer.Option("--rtol", metavar="R", help="The relative error allowed.")] = "1e-8",
     count: Annotated[str | None, typer.Option("--count", metavar="N", help="How many cases; by default 2000.")] = None,
     seed: Annotated[str | None, typer.Option("--seed", metavar="S", help="The seed; by default 0.")] = None,
-    regimes: Regimes = None,
+    regimes: Annotated[
+        list[str] | None,
+        typer.Option("--regime", metavar="NAME", help="Judge only this regime, such as tiny-delta. Can be repeated."),
+    ] = None,
     timeout: Annotated[
         str | None, typer.Option("--timeout", metavar="SECONDS", help="When a call counts as hung; by default 2.")
     ] = None,
@@ -46,7 +49,7 @@ def audit(
     Example: exactbound audit binomial_upper --peer scipy
     """
     from exactbound.cli.progress import progress_bar
-    from exactbound.testing.auditing import Auditor
+    from exactbound.testing.auditing import Auditor, require_complete
     from exactbound.workers import local_workers
 
     auditor = Auditor.read(function, rtol, worst, "--")
@@ -56,6 +59,8 @@ def audit(
         report = auditor.run(sources, options, executor, show)
     for note in report.notes:
         print(f"exactbound: note: {note}", file=sys.stderr)
-    Output.chosen(as_json).report([str(report)], report.as_json())
+    if report.cases:
+        Output.chosen(as_json).report([str(report)], report.as_json())
+    require_complete(report)
     if report.failed:
         raise typer.Exit(Status.REFUTED)
