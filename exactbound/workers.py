@@ -18,6 +18,7 @@ from typing import ParamSpec, TypeVar
 
 from exactbound.errors import WorkerDied
 from exactbound.inputs import read_count, refusal
+from exactbound.interrupts import STOP_SIGNALS, stops_held
 
 MAX_JOBS = 1024
 # The guess for an executor that does not tell how many workers it has.
@@ -62,15 +63,17 @@ def run_chunks(
 def local_workers(jobs: object, name: str = "jobs") -> Iterator[Executor | None]:
     """An executor of `jobs` new processes, or None for one job. `name` is for the message that refuses `jobs`.
 
-    The workers ignore Ctrl-C, and are stopped at once if the block ends by an exception. They import
-    the main module afresh, so a script needs the usual `if __name__ == "__main__":`.
+    The workers ignore Ctrl-C and SIGHUP, and are stopped at once if the block ends by an exception. They
+    import the main module afresh, so a script needs the usual `if __name__ == "__main__":`.
     """
     count = read_count(name, jobs, 1, MAX_JOBS)
     if count == 1:
         yield None
         return
-    # Forking would copy locks held by other threads, such as the progress bar's.
-    pool = _Pool(count, multiprocessing.get_context("spawn"), _start_worker)
+    # This starts Python's resource tracker, which outlives a SIGHUP to the whole group only if it has that blocked.
+    with stops_held():
+        # Forking would copy locks held by other threads, such as the progress bar's.
+        pool = _Pool(count, multiprocessing.get_context("spawn"), _start_worker)
     try:
         yield pool
         pool.shutdown(cancel_futures=True)
@@ -134,8 +137,8 @@ class _Pool(ProcessPoolExecutor):
     def submit(
         self, fn: Callable[_Arguments, _Result], /, *args: _Arguments.args, **kwargs: _Arguments.kwargs
     ) -> Future[_Result]:
-        # Workers are started here and inherit the mask, so Ctrl-C cannot reach one that is still importing.
-        with _ctrl_c_held():
+        # Workers are started here and inherit the mask, so no signal stops one that is still importing.
+        with stops_held():
             future = super().submit(fn, *args, **kwargs)
             future.__class__ = _CancellableFuture
         return future
@@ -150,20 +153,13 @@ class _Pool(ProcessPoolExecutor):
         self.shutdown(cancel_futures=True)
 
 
-@contextmanager
-def _ctrl_c_held() -> Iterator[None]:
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
 def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for number in STOP_SIGNALS:
+        # SIGTERM must still work, since the pool ends the other workers with it when one has died.
+        if number != signal.SIGTERM:
+            signal.signal(number, signal.SIG_IGN)
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

@@ -1,6 +1,7 @@
-"""How numbers and reports are written to standard output."""
+"""How numbers and reports are written to standard output, and messages to standard error."""
 
 import json
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -33,4 +34,9 @@ class Output:
 
     def report(self, lines: Iterable[str], fields: Mapping[str, object]) -> None:
         """Print the lines, or with --json the fields, which may hold results at any depth."""
-        print(json.dumps(fields, indent=2, default=self.real) if self.as_json else "\n".join(lines))
+        print(json.dumps(fields, indent=2, default=self.real) if self.as_json else "\n".join(lines), flush=True)
+
+
+def tell(message: str) -> None:
+    """One line on standard error."""
+    print("exactbound:", " ".join(message.split()), file=sys.stderr)

@@ -2,6 +2,9 @@
 
 from enum import IntEnum
 
+# A command that a signal stops exits with this plus the signal's number, as a shell would report it.
+SIGNALLED = 128
+
 
 class Status(IntEnum):
     DONE = 0

@@ -4,14 +4,16 @@ import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from exactbound.files.images import image_format
 from exactbound.files.source import FilePath
+from exactbound.files.writer import writing_together
 from exactbound.inputs import read_choice, refusal
 from exactbound.tables import plain, records
 from exactbound.tables.caption import caption
 from exactbound.tables.latex import latex
 from exactbound.tables.model import Contents
 from exactbound.tables.plot import figure, image
-from exactbound.tables.saving import Identity, check_targets, write_together
+from exactbound.tables.saving import Identity, check_targets
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -24,7 +26,6 @@ FORMATS = {
     "json": records.as_json,
 }
 _ENDINGS = {".tex": "latex", ".md": "markdown", ".csv": "csv", ".json": "json"}
-_IMAGES = (".png", ".pdf", ".svg")
 
 
 def format_for(format: str | None, path: FilePath | None) -> str:
@@ -75,18 +76,21 @@ class CertifiedTable:
         plot: FilePath | None = None,
     ) -> None:
         """Write any of the table, its certificate and its plot. If one cannot be written, none is."""
-        paths = {"table": output, "certificate": certificate, "plot": plot}
-        check_targets({what: path for what, path in paths.items() if path is not None}, self._source)
+        with writing_together(self._files(output, format, certificate, plot)):
+            pass
+
+    def _files(
+        self, output: FilePath | None, format: str | None, certificate: FilePath | None, plot: FilePath | None
+    ) -> dict[FilePath, bytes]:
+        check_targets(output, certificate, plot, self._source)
         files: dict[FilePath, bytes] = {}
         if output is not None:
             files[output] = self.render(format_for(format, output)).encode()
         if certificate is not None:
             files[certificate] = records.json_lines(self.certificate()).encode()
         if plot is not None:
-            if _ending(plot) not in _IMAGES:
-                raise refusal("the plot", os.fspath(plot), "a path that ends in .png, .pdf or .svg")
-            files[plot] = image(self._contents, _ending(plot)[1:])
-        write_together(files)
+            files[plot] = image(self._contents, image_format(plot))
+        return files
 
     def __repr__(self) -> str:
         """The notes come too, so that a notebook or a `print` does not hide them."""

@@ -1,15 +1,15 @@
-"""Writes a table's files together, and never over the data that they came from."""
+"""Checks where a table's files go: each to a path of its own, and never over the data that they came from."""
 
 import os
 import stat
 import sys
-from collections.abc import Mapping
-from contextlib import ExitStack
 from typing import TypeAlias
 
 from exactbound.errors import InvalidInput
-from exactbound.files import open_whole
+from exactbound.files.images import check_image_path
 from exactbound.files.source import FilePath
+from exactbound.files.targets import read_path
+from exactbound.files.writer import check_writable
 
 # The same for every name of one file: its device and inode, or its real path if it does not exist yet.
 Identity: TypeAlias = tuple[int, int] | str
@@ -28,26 +28,24 @@ def identity_of_input(source: object) -> frozenset[Identity]:
     return frozenset({(status.st_dev, status.st_ino)} if stat.S_ISREG(status.st_mode) else ())
 
 
-def check_targets(paths: Mapping[str, FilePath], source: frozenset[Identity]) -> None:
+def check_targets(
+    output: FilePath | None, certificate: FilePath | None, plot: FilePath | None, source: frozenset[Identity]
+) -> None:
+    """Refuse whatever can be known to fail before the table is computed."""
+    given = {"table": output, "certificate": certificate, "plot": plot}
+    paths = {what: read_path(path) for what, path in given.items() if path is not None}
     taken: dict[Identity, str] = {}
     for what, path in paths.items():
         identity = _identity(path)
         if source & {identity, os.path.realpath(path)}:
-            raise InvalidInput(f"the {what} would overwrite the input, {os.fspath(path)}; choose another path")
+            raise InvalidInput(f"the {what} would overwrite the input, {path}; choose another path")
         if identity in taken:
-            raise InvalidInput(
-                f"the {taken[identity]} and the {what} are both {os.fspath(path)}; give each its own path"
-            )
+            raise InvalidInput(f"the {taken[identity]} and the {what} are both {path}; give each its own path")
         taken[identity] = what
-
-
-def write_together(files: Mapping[FilePath, bytes]) -> None:
-    """No file is replaced until all are written, so a table is not left beside another's certificate."""
-    with ExitStack() as stack:
-        for path, content in files.items():
-            file = stack.enter_context(open_whole(path))
-            file.write(content)
-            file.flush()
+        if what == "plot":
+            check_image_path(path)
+        else:
+            check_writable(path)
 
 
 def _identity(path: FilePath) -> Identity:

@@ -8,7 +8,17 @@ from typing import Literal, TypeAlias
 from exactbound.distributions.gaussian import gaussian_tail
 from exactbound.distributions.quantiles import first_count
 from exactbound.distributions.tails import cdf
-from exactbound.inputs import DIGITS, Count, Number, read_choice, read_count, read_delta, read_probability, refusal
+from exactbound.inputs import (
+    DEFAULT_DELTA,
+    DIGITS,
+    Count,
+    Number,
+    read_choice,
+    read_count,
+    read_interval_level,
+    read_probability,
+    refusal,
+)
 from exactbound.numerics.expressions import add, both, divide, log, multiply, sqrt, subtract
 from exactbound.numerics.precision import compare
 from exactbound.numerics.rational import HALF, ONE, ZERO, rational
@@ -39,14 +49,21 @@ class CoverageCurve:
 
 
 def coverage(
-    m: Count, p: Number, *, method: IntervalMethod = "exact", delta: Number = "0.05", digits: int = DIGITS
+    m: Count,
+    p: Number,
+    *,
+    method: IntervalMethod = "exact",
+    delta: Number = DEFAULT_DELTA,
+    confidence: Number | None = None,
+    digits: int = DIGITS,
 ) -> Enclosure:
     """The chance that the interval from m examples contains the true error p, its ends included.
 
     "exact" is `binomial_interval`, and "wilson" the score interval, both with delta/2 on each side.
     "two-sigma" is the interval of Section 3.2, which takes no account of delta.
+    `confidence` is 1 − delta, and may be given in its place.
     """
-    examples, chosen, level = _read(m, method, delta)
+    examples, chosen, level = _read(m, method, delta, confidence)
     return enclosure(_coverage(examples, read_probability("p", p), chosen, level), digits)
 
 
@@ -54,13 +71,14 @@ def coverage_curve(
     m: Count,
     *,
     method: IntervalMethod = "exact",
-    delta: Number = "0.05",
+    delta: Number = DEFAULT_DELTA,
+    confidence: Number | None = None,
     points: Count = POINTS,
     digits: int = DIGITS,
     progress: Callable[[int, int], object] | None = None,
 ) -> CoverageCurve:
     """The coverage at p = i/(points + 1), for i from 1 to `points`. `progress` is called with (done, points)."""
-    examples, chosen, level = _read(m, method, delta)
+    examples, chosen, level = _read(m, method, delta, confidence)
     count = read_count("points", points, 1, MAX_POINTS)
     chances = []
     for index in range(1, (count + 1) // 2 + 1):
@@ -73,11 +91,11 @@ def coverage_curve(
     return CoverageCurve(examples, chosen, enclosure(level, digits), tuple(zip(grid, chances, strict=True)))
 
 
-def _read(m: Count, method: str, delta: Number) -> tuple[int, IntervalMethod, Real]:
+def _read(m: Count, method: str, delta: Number, confidence: Number | None) -> tuple[int, IntervalMethod, Real]:
     examples, chosen = read_count("m", m, 1), read_choice("method", method, INTERVAL_METHODS)
     if chosen == "two-sigma" and examples < 2:
         raise refusal("m", m, "at least 2 for the two-sigma interval, whose variance divides by m - 1")
-    return examples, chosen, read_delta(delta)
+    return examples, chosen, read_interval_level(delta, confidence)
 
 
 def _coverage(m: int, p: Real, method: IntervalMethod, delta: Real) -> Real:

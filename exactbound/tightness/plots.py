@@ -1,14 +1,13 @@
 """Pictures of a simulation's running rate and of coverage. They are drawn in floats, and certify nothing."""
 
 import io
-import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from exactbound.bounds.holdout import binomial_interval
-from exactbound.errors import InvalidInput, MissingExtra
+from exactbound.errors import MissingExtra
 from exactbound.files import write_whole
+from exactbound.files.images import check_image_path, image_format
 from exactbound.files.source import FilePath
 from exactbound.inputs import refusal
 from exactbound.results.enclosure import Enclosure
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_FORMATS = (".png", ".svg", ".pdf")
 _BLUE, _GREEN, _RED = "#0072b2", "#009e73", "#d55e00"
 _INTERVAL_COLOURS = {"exact": _BLUE, "two-sigma": _RED, "wilson": _GREEN}
 
@@ -28,6 +26,8 @@ def plot_simulation(simulation: Simulation, path: FilePath | None = None) -> "Fi
     """Draw the running rate, with its pointwise interval, against δ and the target. Save it if `path` is given."""
     if not isinstance(simulation, Simulation):
         raise refusal("simulation", simulation, "the result of simulate")
+    if path is not None:
+        check_image_path(path)
     figure = new_figure(7.5, 4.6)
     draw_simulation(figure.subplots(), simulation)
     figure.legend(loc="outside lower center", ncols=3, frameon=False)
@@ -39,6 +39,8 @@ def plot_coverage(curves: CoverageCurve | Sequence[CoverageCurve], path: FilePat
     chosen = list(curves) if isinstance(curves, Sequence) else [curves]
     if not chosen or not all(isinstance(curve, CoverageCurve) for curve in chosen):
         raise refusal("curves", curves, "a result of coverage_curve, or a list of them")
+    if path is not None:
+        check_image_path(path)
     figure = new_figure(7.5, 4.2)
     axes = figure.subplots()
     for curve in chosen:
@@ -99,17 +101,6 @@ def draw_simulation(axes: "Axes", simulation: Simulation) -> None:
     axes.set_title(f"{name}, {setting}: {simulation.verdict or 'partial, no verdict'}", fontsize="medium")
 
 
-def check_plot_path(path: FilePath) -> None:
-    """Refuse now what would otherwise be refused after a long run."""
-    new_figure(1, 1)
-    _format(path)
-    file = Path(path)
-    if not file.parent.is_dir():
-        raise InvalidInput(f"cannot write {file}: there is no folder {file.parent}")
-    if file.is_dir() or not os.access(file if file.exists() else file.parent, os.W_OK):
-        raise InvalidInput(f"cannot write {file}: it is {'a folder' if file.is_dir() else 'read-only'}")
-
-
 def new_figure(width: float, height: float) -> "Figure":
     try:
         # Not pyplot, which keeps global state and may open a window.
@@ -122,13 +113,6 @@ def new_figure(width: float, height: float) -> "Figure":
 def saved(figure: "Figure", path: FilePath | None) -> "Figure":
     if path is not None:
         picture = io.BytesIO()
-        figure.savefig(picture, format=_format(path))
+        figure.savefig(picture, format=image_format(path))
         write_whole(path, picture.getvalue())
     return figure
-
-
-def _format(path: FilePath) -> str:
-    suffix = Path(path).suffix.lower() if isinstance(path, str | os.PathLike) else ""
-    if suffix not in _FORMATS:
-        raise refusal("the plot's path", path, f"a name that ends in {', '.join(_FORMATS[:-1])} or {_FORMATS[-1]}")
-    return suffix[1:]

@@ -4,13 +4,14 @@ from typing import Annotated
 
 import typer
 
-from exactbound.cli.options import Delta, Examples, Json, Places, Significant
+from exactbound.cli.options import Confidence, Delta, Examples, Json, Places, Significant, chosen_delta
 from exactbound.cli.output import Output
 from exactbound.cli.progress import progress_bar
 from exactbound.cli.statements import counted
+from exactbound.cli.streams import check_standard_output
 from exactbound.errors import InvalidInput
-from exactbound.inputs import DIGITS, read_choice, read_count, read_delta, read_probability
-from exactbound.results.confidence import confidence
+from exactbound.inputs import DIGITS, read_choice, read_count, read_probability
+from exactbound.results.confidence import confidence as confidence_text
 from exactbound.results.enclosure import enclosure
 
 Method = Annotated[str, typer.Option("--method", metavar="NAME", help="One of exact, two-sigma, wilson.")]
@@ -29,7 +30,8 @@ def coverage(
     m: Examples,
     method: Method = "exact",
     at: At = None,
-    delta: Delta = "0.05",
+    delta: Delta = None,
+    confidence: Confidence = None,
     points: Points = None,
     plot: Plot = None,
     places: Places = None,
@@ -41,14 +43,16 @@ def coverage(
     Example: exactbound coverage 100 --method two-sigma --at 0.01
     """
     from exactbound import tightness
+    from exactbound.files.images import check_image_path
     from exactbound.tightness import plots
     from exactbound.tightness.intervals import INTERVAL_METHODS, POINTS
 
     output, chosen = Output.chosen(as_json, places, significant), read_choice("--method", method, INTERVAL_METHODS)
-    examples, level = read_count("m", m, 1), enclosure(read_delta(delta), DIGITS)
+    examples, level = read_count("m", m, 1), chosen_delta(delta, confidence)
     p = None if at is None else enclosure(read_probability("--at", at), DIGITS)
+    check_standard_output()
     if plot is not None:
-        plots.check_plot_path(plot)
+        check_image_path(plot)
     elif p is not None and points is not None:
         raise InvalidInput("--points sets the grid of true errors, which --at uses only with --plot")
 
@@ -67,7 +71,7 @@ def coverage(
         lines = [
             f"Across {counted(len(curve.points), 'evenly spaced true error')}, {subject} contains the true error",
             f"with probability as low as {output.real(chance)}, at {where:.6g}.",
-            f"Its coverage is below {confidence(level)} at {short} of them.",
+            f"Its coverage is below {confidence_text(level)} at {short} of them.",
         ]
         grid = [{"at": str(error), "coverage": each} for error, each in curve.points]
         fields.update(at=str(where), coverage=chance, below_nominal=short, points=grid)
@@ -75,7 +79,8 @@ def coverage(
         chance = tightness.coverage(examples, p, method=chosen, delta=level)
         curve = across() if plot is not None else None
         lines = [f"At a true error of {str(at).strip()}, {subject} contains it with probability {output.real(chance)}."]
-        lines += [f"It is meant to with probability {confidence(level)}."] * (chosen != "two-sigma")
+        if chosen != "two-sigma":
+            lines.append(f"It is meant to with probability {confidence_text(level)}.")
         fields.update(at=str(p), coverage=chance)
     output.report(lines, fields)
     if curve is not None and plot is not None:

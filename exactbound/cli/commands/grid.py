@@ -14,6 +14,8 @@ from exactbound.cli.commands.table import (
     Percent,
     Plot,
     Sides,
+    doubts_left_to_notes,
+    given,
 )
 from exactbound.cli.options import Json, Places, Significant
 
@@ -25,7 +27,12 @@ def register(app: typer.Typer) -> None:
 def grid(
     errors: Annotated[str, typer.Option("--errors", metavar="K,...", help="Counts or ranges: 0..5,10,20.")],
     examples: Annotated[str, typer.Option("--examples", metavar="M,...", help="Likewise: 100..500:100,1e6.")],
-    delta: Annotated[str, typer.Option("--delta", metavar="D,...", help="The chances of failure.")] = "0.05",
+    delta: Annotated[
+        str | None, typer.Option("--delta", metavar="D,...", help="The chances of failure. By default 0.05.")
+    ] = None,
+    confidence: Annotated[
+        str | None, typer.Option("--confidence", metavar="C,...", help="In place of --delta: 0.95,99%.")
+    ] = None,
     sides: Sides = "both",
     accuracy: Accuracy = False,
     percent: Percent = False,
@@ -45,14 +52,15 @@ def grid(
 
     destination = Destination.chosen(format, as_json, output, certificate, plot)
     digits = destination.significant(places, significant)
-    result = tables.grid(
-        errors,
-        examples,
-        delta=delta,
-        sides=sides,
-        accuracy=accuracy,
-        percent=percent,
-        places=places,
-        significant=digits,
-    )
+    with doubts_left_to_notes():
+        result = tables.grid(
+            errors,
+            examples,
+            sides=sides,
+            accuracy=accuracy,
+            percent=percent,
+            places=places,
+            significant=digits,
+            **given(delta=delta, confidence=confidence),
+        )
     destination.deliver(result)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -10,16 +9,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from exactbound.cli.options import Delta, Json, Places, Significant
-from exactbound.cli.output import Output
+from exactbound.cli.options import Confidence, Delta, Json, Places, Significant, chosen_delta
+from exactbound.cli.output import Output, tell
 from exactbound.cli.progress import progress_bar
 from exactbound.cli.status import Status
+from exactbound.cli.streams import check_standard_output
 from exactbound.errors import InvalidInput
 from exactbound.inputs import read_choice, read_count
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from exactbound.results.enclosure import Enclosure
     from exactbound.tightness import Problem, Simulation
     from exactbound.tightness.simulation import Plan
 
@@ -95,7 +96,8 @@ def simulate(
     examples: Examples = "100",
     classifiers: Classifiers = None,
     priors: Priors = None,
-    delta: Delta = "0.05",
+    delta: Delta = None,
+    confidence: Confidence = None,
     as_printed: AsPrinted = False,
     method: Method = None,
     trials: Trials = None,
@@ -115,20 +117,22 @@ def simulate(
 
     Example: exactbound simulate occam --errors 10 --examples 100 --classifiers 10 --delta 0.1
     """
-    from exactbound.tightness.plots import check_plot_path, plot_simulation
+    from exactbound.files.images import check_image_path
+    from exactbound.tightness.plots import plot_simulation
     from exactbound.tightness.simulation import Plan
     from exactbound.tightness.wording import describe, disagreements, fields_of
 
     output = Output.chosen(as_json, places, significant)
+    check_standard_output()
     if plot is not None:
-        check_plot_path(plot)
+        check_image_path(plot)
     options: dict[str, object] = {
         "classifiers": classifiers,
         "priors": None if priors is None else priors.split(","),
         "as_printed": as_printed or None,
         "method": method,
     }
-    problem = _problem(name, errors, examples, delta, options)
+    problem = _problem(name, errors, examples, chosen_delta(delta, confidence), options)
     with _workers(jobs, scheduler) as executor:
         with _preparing():
             plan = Plan.of(problem, trials, seed, mode, risk, executor)
@@ -136,13 +140,13 @@ def simulate(
         # Before the workers are released, so that nothing which goes wrong then can lose the counts.
         output.report(describe(result, output.real, chosen=trials is None), fields_of(result))
         for warning in disagreements(result):
-            _tell(warning)
+            tell(warning)
         if plot is not None:
             plot_simulation(result, plot)
         raise typer.Exit(status)
 
 
-def _problem(name: str, errors: str | None, examples: str, delta: str, options: dict[str, object]) -> Problem:
+def _problem(name: str, errors: str | None, examples: str, delta: Enclosure, options: dict[str, object]) -> Problem:
     from exactbound import tightness
 
     name = read_choice("PROBLEM", name, _OPTIONS)
@@ -174,7 +178,7 @@ def _workers(jobs: str | None, scheduler: str | None) -> AbstractContextManager[
 @contextmanager
 def _preparing() -> Iterator[None]:
     """Signs of life while a large problem is set up: a bar on a terminal, and a line that reaches a log too."""
-    timer = threading.Timer(_SILENT_SECONDS, _tell, ["still working out this problem's bounds and exact rates"])
+    timer = threading.Timer(_SILENT_SECONDS, tell, ["still working out this problem's bounds and exact rates"])
     timer.daemon = True
     with progress_bar("Preparing"):
         timer.start()
@@ -188,18 +192,14 @@ def _run(plan: Plan) -> tuple[Simulation, Status]:
     from exactbound.tightness import Interrupted, WorkerLost
 
     if plan.seconds is not None and plan.seconds > 3:
-        _tell(f"running the {plan.chunks.trials:,} trials that a verdict needs, in about {plan.seconds:.0f} seconds")
+        tell(f"running the {plan.chunks.trials:,} trials that a verdict needs, in about {plan.seconds:.0f} seconds")
     try:
         with progress_bar("Simulating", plan.chunks.trials) as show:
             result = plan.run(show)
     except Interrupted as stop:
-        _tell("interrupted")
+        tell("interrupted")
         return stop.simulation, Status.INTERRUPTED
     except WorkerLost as loss:
-        _tell(str(loss))
+        tell(str(loss))
         return loss.simulation, Status.INTERNAL_ERROR
     return result, _STATUS[str(result.verdict)]
-
-
-def _tell(message: str) -> None:
-    print("exactbound:", message, file=sys.stderr)

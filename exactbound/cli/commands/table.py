@@ -2,13 +2,26 @@
 
 import io
 import sys
+import warnings
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from exactbound.cli.options import READING_PANEL, DecimalMark, Delta, Encoding, Json, Places, Sheet, Significant
-from exactbound.errors import InvalidInput
+from exactbound.cli.options import (
+    READING_PANEL,
+    Confidence,
+    DecimalMark,
+    Delta,
+    Encoding,
+    Json,
+    Places,
+    Sheet,
+    Significant,
+)
+from exactbound.cli.streams import check_standard_output
+from exactbound.errors import DoubtfulInput, InvalidInput
 from exactbound.inputs import DIGITS, refusal
 
 if TYPE_CHECKING:
@@ -42,31 +55,54 @@ class Destination:
 
     @staticmethod
     def chosen(
-        format: str | None, as_json: bool, output: str | None, certificate: str | None, plot: str | None
+        format: str | None,
+        as_json: bool,
+        output: str | None,
+        certificate: str | None,
+        plot: str | None,
+        source: str | None = None,
     ) -> "Destination":
+        """Refuses a destination that cannot be written, or that is the input file `source`."""
         from exactbound.tables.certified import format_for
+        from exactbound.tables.saving import check_targets, identity_of_input
 
         if as_json and format not in (None, "json"):
             raise InvalidInput(f"give --json or --format {format}, not both")
         if certificate == "-":
             raise refusal("--certificate", certificate, "the path of a file")
         output = None if output == "-" else output
-        return Destination(format_for("json" if as_json else format, output), output, certificate, plot)
+        chosen = format_for("json" if as_json else format, output)
+        check_targets(output, certificate, plot, identity_of_input(source))
+        if output is None:
+            check_standard_output()
+        return Destination(chosen, output, certificate, plot)
 
     def significant(self, places: str | None, significant: str | None) -> str | int | None:
         return DIGITS if self.format == "json" and places is None and significant is None else significant
 
     def deliver(self, result: "CertifiedTable") -> None:
-        result.save(self.output, format=self.format, certificate=self.certificate, plot=self.plot)
-        for note in result.notes:
-            print(f"note: {note}", file=sys.stderr)
-        if self.format == "csv":
-            print(result.caption, file=sys.stderr)
-        if self.output is None:
-            # The other formats are files, which must hold the same names in any locale.
-            if self.format != "text" and isinstance(sys.stdout, io.TextIOWrapper):
-                sys.stdout.reconfigure(encoding="utf-8")
-            sys.stdout.write(result.render(self.format))
+        from exactbound.files.writer import writing_together
+
+        with writing_together(result._files(self.output, self.format, self.certificate, self.plot)):
+            for note in result.notes:
+                print(f"note: {note}", file=sys.stderr)
+            if self.format == "csv":
+                print(result.caption, file=sys.stderr)
+            if self.output is None:
+                # The other formats are files, which must hold the same names in any locale.
+                if self.format != "text" and isinstance(sys.stdout, io.TextIOWrapper):
+                    sys.stdout.reconfigure(encoding="utf-8")
+                print(result.render(self.format), end="", flush=True)
+
+
+def doubts_left_to_notes() -> AbstractContextManager[object]:
+    """A table's warnings are among its notes, which `deliver` prints."""
+    return warnings.catch_warnings(action="ignore", category=DoubtfulInput)
+
+
+def given(**options: str | None) -> dict[str, Any]:
+    """The options that were given, so that the rest keep the library's defaults."""
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def register(app: typer.Typer) -> None:
@@ -75,7 +111,8 @@ def register(app: typer.Typer) -> None:
 
 def table(
     file: Annotated[str, typer.Argument(metavar="FILE", help="CSV, TSV, JSON or xlsx. - is standard input.")],
-    delta: Delta = "0.05",
+    delta: Delta = None,
+    confidence: Confidence = None,
     theorem: Annotated[
         str | None, _text("--theorem", "T", "holdout (the default), occam, pac-bayes or compression.")
     ] = None,
@@ -87,6 +124,9 @@ def table(
     percent: Percent = False,
     places: Places = None,
     significant: Significant = None,
+    examples: Annotated[
+        str | None, _text("--examples", "N", "The size of the test set, where the file lacks it.", _IN)
+    ] = None,
     column: Annotated[
         list[str] | None, _text("--column", "ROLE=HEADER", "Such as accuracy=Top-5. May be repeated.", _IN)
     ] = None,
@@ -111,24 +151,25 @@ def table(
     """
     from exactbound import tables
 
-    destination = Destination.chosen(format, as_json, output, certificate, plot)
-    result = tables.table(
-        file,
-        delta=delta,
-        theorem=theorem,
-        sides=sides,
-        simultaneous=simultaneous,
-        accuracy=accuracy,
-        percent=percent,
-        places=places,
-        significant=destination.significant(places, significant),
-        columns=_mapping(column or []),
-        rate_unit=rate_unit,
-        rate_places=rate_places,
-        decimal=decimal,
-        encoding=encoding,
-        sheet=sheet,
-    )
+    destination = Destination.chosen(format, as_json, output, certificate, plot, file)
+    with doubts_left_to_notes():
+        result = tables.table(
+            file,
+            theorem=theorem,
+            sides=sides,
+            simultaneous=simultaneous,
+            accuracy=accuracy,
+            percent=percent,
+            places=places,
+            significant=destination.significant(places, significant),
+            columns=_mapping(column or []),
+            rate_unit=rate_unit,
+            rate_places=rate_places,
+            decimal=decimal,
+            encoding=encoding,
+            sheet=sheet,
+            **given(delta=delta, confidence=confidence, examples=examples),
+        )
     destination.deliver(result)
 
 

@@ -53,13 +53,14 @@ def vectors(
     chosen = read_choice("--format", file_format, FILE_FORMATS[1:] if as_json else FILE_FORMATS)
     writer = Writer(Sweep.read(function, count, seed, regimes, "--"), chosen)
     with ExitStack() as stack:
-        executor = stack.enter_context(local_workers(jobs, "--jobs"))
+        # First, so that /dev/fd/N cannot come to mean one of the workers' pipes.
         file = None if output == "-" else stack.enter_context(open_whole(output))
+        executor = stack.enter_context(local_workers(jobs, "--jobs"))
         # Rows that scroll past show the progress themselves, and a bar would be drawn over them.
         scrolling = file is None and sys.stdout.isatty()
         show = None if scrolling else stack.enter_context(progress_bar("Computing", writer.sweep.count))
         for piece in writer.pieces(executor, show or (lambda done: None)):
             if file is None:
-                sys.stdout.write(piece)
+                print(piece, end="", flush=True)
             else:
                 file.write(piece.encode())
