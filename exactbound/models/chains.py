@@ -20,12 +20,13 @@ Estimator: TypeAlias = Any
 
 @dataclass(frozen=True)
 class Chain:
-    """A model with its pipelines flattened. `searches` are the search objects met on the way to `final`."""
+    """A model with its pipelines flattened. `searches` and `pipelines` are those met on the way to `final`."""
 
     steps: tuple[Estimator, ...]
     final: Estimator
     searches: tuple[Estimator, ...]
     frozen: bool
+    pipelines: tuple[Estimator, ...]
 
     def features(self, X: Data) -> Data:
         with explained("the model's steps cannot transform X"):
@@ -43,11 +44,12 @@ def take_apart(model: Estimator) -> Chain:
     if isinstance(model, type):
         raise InvalidInput(f"model must be a fitted classifier, but is the class {model.__name__}: make one and fit it")
     steps: list[Estimator] = []
-    searches, frozen = [], False
+    searches, frozen, pipelines = [], False, []
     while True:
         if isinstance(model, FrozenEstimator):
             model, frozen = model.estimator, True
         elif isinstance(model, Pipeline) and model.steps:
+            pipelines.append(model)
             *front, model = (step for _, step in model.steps)
             steps += [step for step in front if not is_placeholder(step)]
         elif hasattr(model, "best_estimator_"):
@@ -55,7 +57,7 @@ def take_apart(model: Estimator) -> Chain:
             model = model.best_estimator_
         else:
             _check_fitted(model)
-            return Chain(tuple(steps), model, tuple(searches), frozen)
+            return Chain(tuple(steps), model, tuple(searches), frozen, tuple(pipelines))
 
 
 def is_placeholder(step: Estimator) -> bool:

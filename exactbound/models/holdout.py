@@ -11,10 +11,13 @@ from sklearn.utils import get_tags
 
 from exactbound.bounds.holdout import binomial_interval
 from exactbound.errors import InvalidInput
-from exactbound.inputs import DIGITS, Number, read_delta, read_digits, shown
+from exactbound.inputs import DIGITS, Number, read_digits, read_level, shown
 from exactbound.models.chains import Chain, Estimator, has_support_labels, has_support_vectors, same_numbers, take_apart
+from exactbound.models.likeness import kind, lookalike
 from exactbound.models.results import extended
 from exactbound.models.samples import Data, Indices, Objects, as_objects, count_errors, explained, read_labels
+from exactbound.models.traces import check_predicts_row_by_row
+from exactbound.models.type_leaks import check_types_unread
 from exactbound.results.enclosure import Bound, Interval
 
 
@@ -26,31 +29,44 @@ class HoldoutBound(Bound):
     examples: int
 
 
-def holdout_interval(model: Estimator, X: Data, y: Data, delta: Number, *, digits: int = DIGITS) -> Interval:
+def holdout_interval(
+    model: Estimator,
+    X: Data,
+    y: Data,
+    delta: Number | None = None,
+    *,
+    confidence: Number | None = None,
+    digits: int = DIGITS,
+) -> Interval:
     """Bound a fitted classifier's true error on both sides, with delta/2 on each.
 
     X and y must have played no part in fitting or choosing the model.
     """
-    read_delta(delta), read_digits(digits)
+    read_level(delta, confidence)
+    read_digits(digits)
     chain = take_apart(model)
     _check_classifier(chain.final)
     labels = read_labels(X, y, several_outputs=True)
     _check_label_kind(chain.final, labels)
     with explained("the model cannot classify X"):
-        errors = count_errors(model, X, labels)
+        predicted = as_objects(model.predict(X))
+        errors = count_errors(predicted, labels)
+    _check_no_lookalikes(chain.final, predicted.reshape(labels.shape), labels)
     if _is_training_set(chain, X, labels):
         raise InvalidInput(
             "X and y must be fresh examples, but the model was fitted on them. Hold some out with "
             "train_test_split, or use a train set bound such as svm_margin_upper"
         )
-    ends = binomial_interval(errors, len(labels), delta, digits=digits)
+    check_predicts_row_by_row(model, chain, X, predicted)
+    check_types_unread(chain, X)
+    ends = binomial_interval(errors, len(labels), delta, confidence=confidence, digits=digits)
     return Interval(*(extended(end, HoldoutBound, errors=errors, examples=len(labels)) for end in ends))
 
 
 def _check_classifier(final: Estimator) -> None:
-    kind = get_tags(final).estimator_type if isinstance(final, BaseEstimator) else None
-    if kind in ("regressor", "clusterer", "density_estimator"):
-        raise InvalidInput(f"model must be a classifier, but {type(final).__name__} is a {kind.replace('_', ' ')}")
+    role = get_tags(final).estimator_type if isinstance(final, BaseEstimator) else None
+    if role in ("regressor", "clusterer", "density_estimator"):
+        raise InvalidInput(f"model must be a classifier, but {type(final).__name__} is a {role.replace('_', ' ')}")
 
 
 def _check_label_kind(final: Estimator, labels: Objects) -> None:
@@ -61,6 +77,20 @@ def _check_label_kind(final: Estimator, labels: Objects) -> None:
             raise InvalidInput(
                 f"y must have labels of the same kind as the model's classes, {shown(classes)}, "
                 f"but has {shown(labels[0])}: encode y as it was for fitting"
+            )
+
+
+def _check_no_lookalikes(final: Estimator, predicted: Objects, labels: Objects) -> None:
+    """A label "3" would count as an error where the model says 3."""
+    for said, truth in zip(predicted.reshape(len(labels), -1).T, labels.reshape(len(labels), -1).T, strict=True):
+        known = said.tolist()
+        if labels.ndim == 1 and hasattr(final, "classes_"):
+            known += as_objects(final.classes_).ravel().tolist()
+        # A model that uses both kinds may well mean to tell them apart.
+        if len(set(map(kind, known))) == 1 and (pair := lookalike(truth.tolist(), known)):
+            raise InvalidInput(
+                f"y must have labels of the same kind as the model's classes, but has {shown(pair[0])} "
+                f"where the model has {shown(pair[1])}: encode y as it was for fitting"
             )
 
 

@@ -1,6 +1,7 @@
 """Reads the examples and labels that come with a model, in any container that scikit-learn takes."""
 
 import math
+import sys
 from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager
 from typing import Any, TypeAlias
@@ -32,6 +33,11 @@ def count_rows(name: str, data: Data) -> int:
     return int(shape[0]) if shape else len(data)
 
 
+def is_pandas(data: Data) -> bool:
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(data, pandas.Series | pandas.DataFrame)
+
+
 def take_rows(data: Data, rows: Indices) -> Data:
     return data.tocsr()[rows] if sparse.issparse(data) else _safe_indexing(data, rows)
 
@@ -41,6 +47,9 @@ def dense(data: Data) -> NDArray[Any]:
 
 
 def as_objects(data: Data) -> Objects:
+    if is_pandas(data):
+        # NumPy would first round a frame's large integers to the floats of its other columns.
+        return np.asarray(data.to_numpy(dtype=object))
     # Without the dtype, NumPy would turn the list [1, "a", nan] into three strings.
     return np.asarray(data.toarray() if sparse.issparse(data) else data, dtype=object)
 
@@ -62,6 +71,9 @@ def read_labels(X: Data, y: Data, *, several_outputs: bool = False) -> Objects:
         raise InvalidInput(f"X and y must have the same length, but X has {examples} rows and y has {count}")
     if not count:
         raise InvalidInput("X and y must hold at least one example, but are empty")
+    _check_aligned(X, y)
+    check_unmasked("X", X)
+    check_unmasked("y", y)
     labels = as_objects(y)
     if labels.shape == (count, 1):
         labels = labels[:, 0]
@@ -75,6 +87,25 @@ def read_labels(X: Data, y: Data, *, several_outputs: bool = False) -> Objects:
     return labels
 
 
+def check_unmasked(name: str, data: Data) -> None:
+    if np.ma.isMaskedArray(data) and np.ma.is_masked(data):
+        raise InvalidInput(f"{name} must have no masked entry, as the value under it would be read: use .filled()")
+
+
+def _check_aligned(X: Data, y: Data) -> None:
+    """Rows pair by position. The index 0, 1, 2, ... is only a default, unless the other one is a shuffle of it."""
+    if not (is_pandas(X) and is_pandas(y)) or X.index.equals(y.index):
+        return
+    positions = sys.modules["pandas"].RangeIndex(len(X))
+    for default, other in ((X.index, y.index), (y.index, X.index)):
+        if default.equals(positions) and set(other) != set(positions):
+            return
+    raise InvalidInput(
+        "X and y have different pandas indexes, so their rows may not belong together: "
+        "align them with y.loc[X.index], or pass y.to_numpy() to pair them by position"
+    )
+
+
 def check_known(labels: Objects, classes: Data) -> None:
     known = as_objects(classes).tolist()
     if unknown := set(labels.tolist()).difference(known):
@@ -84,9 +115,8 @@ def check_known(labels: Objects, classes: Data) -> None:
         )
 
 
-def count_errors(model: Any, X: Data, labels: Objects) -> int:
-    """On how many examples the model is wrong, in any of its outputs."""
-    predicted = as_objects(model.predict(X))
+def count_errors(predicted: Objects, labels: Objects) -> int:
+    """On how many examples the predictions are wrong, in any output."""
     if predicted.size != labels.size or predicted.shape[:1] != labels.shape[:1]:
         raise InvalidInput(f"the model's predictions have the shape {predicted.shape}, but y has {labels.shape}")
     _check_discrete("the model's predictions", predicted, labels)

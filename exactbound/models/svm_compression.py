@@ -10,9 +10,9 @@ from sklearn.svm import LinearSVC
 
 from exactbound.bounds.compression import compression_upper
 from exactbound.errors import InvalidInput
-from exactbound.inputs import DIGITS, Number, read_delta, read_digits, read_flag
+from exactbound.inputs import DIGITS, Number, read_digits, read_flag, read_level
 from exactbound.models.chains import Chain, Estimator, check_svm, has_support_labels, has_support_vectors, take_apart
-from exactbound.models.fitted_parts import check_nothing_fitted, is_fitted, parts
+from exactbound.models.fitted_parts import check_nothing_fitted, check_sample_not_held, is_fitted, parts
 from exactbound.models.results import extended
 from exactbound.models.samples import (
     Data,
@@ -25,7 +25,9 @@ from exactbound.models.samples import (
     read_labels,
     take_rows,
 )
-from exactbound.models.traces import check_row_by_row, warn_if_standardised
+from exactbound.models.traces import check_row_by_row, warn_if_dummies, warn_if_standardised
+from exactbound.models.type_leaks import check_no_type_selector, check_refit_alone, check_types_unread
+from exactbound.models.visits import suspects
 from exactbound.results.enclosure import Bound
 
 _CONDITION = "C and every other setting must be fixed before seeing the sample, or delta shared among the candidates"
@@ -52,28 +54,42 @@ class SvmCompressionBound(Bound):
 
 
 def svm_compression_upper(
-    model: Estimator, X: Data, y: Data, delta: Number, *, fitted_elsewhere: bool = False, digits: int = DIGITS
+    model: Estimator,
+    X: Data,
+    y: Data,
+    delta: Number | None = None,
+    *,
+    confidence: Number | None = None,
+    fitted_elsewhere: bool = False,
+    digits: int = DIGITS,
 ) -> SvmCompressionBound:
     """Refit a clone of the model on its support vectors, and bound the true error of that clone, `.model`.
 
     X and y are the training data. C and every other setting must be fixed before seeing the sample,
     or delta shared among the candidates.
     """
-    read_delta(delta), read_digits(digits)
+    read_level(delta, confidence)
+    read_digits(digits)
     chain = take_apart(model)
     _check_scheme(chain)
     fresh = _fresh_clone(model, read_flag("fitted_elsewhere", fitted_elsewhere))
     labels = read_labels(X, y)
+    check_no_type_selector(fresh)
+    check_sample_not_held(fresh, X, suspects([*chain.steps, chain.final]))
     check_known(labels, chain.final.classes_)
     # In the sample's order, so that the classifier depends on which rows these are and on nothing else.
     support = np.sort(_support(chain, X, labels))
     rest = np.setdiff1d(np.arange(len(labels)), support)
     warn_if_standardised(X)
+    warn_if_dummies(X)
 
+    kept_labels = labels[support].astype(chain.final.classes_.dtype)
     with explained("the model cannot be refitted on its support vectors alone"):
-        fresh.fit(take_rows(X, support), labels[support].astype(chain.final.classes_.dtype))
+        fresh.fit(take_rows(X, support), kept_labels)
     errors = _errors_on_rest(fresh, take_rows(X, rest), labels[rest]) if len(rest) else 0
-    result = compression_upper(errors, len(labels), len(support), delta, digits=digits)
+    check_types_unread(take_apart(fresh), X)
+    check_refit_alone(fresh, X, support, kept_labels)
+    result = compression_upper(errors, len(labels), len(support), delta, confidence=confidence, digits=digits)
     return extended(
         result, SvmCompressionBound, model=fresh, support=tuple(support.tolist()), errors=errors, examples=len(labels)
     )
@@ -144,7 +160,8 @@ def _within_margin(chain: Chain, X: Data, labels: Objects) -> Indices:
 def _errors_on_rest(fresh: Estimator, X: Data, labels: Objects) -> int:
     remedy = "Each step must take any example, as an encoder does with handle_unknown='ignore'"
     with explained("the model refitted on its support vectors cannot classify the rest of X", remedy):
-        errors = count_errors(fresh, X, labels)
+        errors = count_errors(as_objects(fresh.predict(X)), labels)
+        chain = take_apart(fresh)
         probe = take_rows(X, np.arange(min(len(labels), _PROBED_ROWS)))
-        check_row_by_row(fresh.decision_function, probe, fresh.decision_function(probe))
+        check_row_by_row(chain, fresh.decision_function, probe, fresh.decision_function(probe))
     return errors

@@ -11,7 +11,7 @@ from exactbound.bounds.margin_search import best_mu
 from exactbound.bounds.pac_bayes import pac_bayes_upper
 from exactbound.distributions.kl import kl_budget
 from exactbound.errors import LimitExceeded
-from exactbound.inputs import DIGITS, Number, read_delta, read_digits, read_flag, read_nonnegative, refusal
+from exactbound.inputs import DIGITS, Number, read_digits, read_flag, read_level, read_nonnegative, refusal
 from exactbound.models.chains import Estimator, take_apart
 from exactbound.models.float_functions import stochastic_error_above
 from exactbound.models.independence import fixed_features
@@ -19,7 +19,7 @@ from exactbound.models.machines import read_machine
 from exactbound.models.margins import LARGEST, lowered_margins
 from exactbound.models.results import extended
 from exactbound.models.samples import Data, Floats, as_objects, check_known, read_labels
-from exactbound.models.traces import warn_if_standardised
+from exactbound.models.traces import warn_if_dummies, warn_if_standardised
 from exactbound.numerics.expressions import clipped, multiply
 from exactbound.numerics.rational import rational
 from exactbound.results.enclosure import Bound, bound, enclosure
@@ -55,8 +55,9 @@ def svm_margin_upper(
     model: Estimator,
     X: Data,
     y: Data,
-    delta: Number,
+    delta: Number | None = None,
     *,
+    confidence: Number | None = None,
     constant: Number = 1,
     fitted_elsewhere: bool = False,
     digits: int = DIGITS,
@@ -66,7 +67,8 @@ def svm_margin_upper(
     The intercept is a weight on an extra feature that always equals `constant`. That, the kernel and
     every step before the SVM must be fixed before seeing the sample. C need not be.
     """
-    read_delta(delta), read_digits(digits)
+    level = enclosure(read_level(delta, confidence), 17)
+    read_digits(digits)
     chain = take_apart(model)
     machine = read_machine(chain)
     feature = _read_constant(constant, machine.intercept)
@@ -74,13 +76,14 @@ def svm_margin_upper(
     check_known(labels, chain.final.classes_)
     features = chain.numbers(fixed_features(chain, X, read_flag("fitted_elsewhere", fitted_elsewhere)))
     warn_if_standardised(X if chain.steps else features)
+    warn_if_dummies(X)
 
     signs = np.where(labels == as_objects(chain.final.classes_)[1:], 1.0, -1.0)
     margins, allowance = lowered_margins(machine, features, signs, feature)
-    mu = _good_mu(margins, delta)
+    mu = _good_mu(margins, level)
     error = stochastic_error_above(margins, mu)
     # Q is a unit Gaussian at distance μ from the prior, so KL(Q‖P) = μ²/2.
-    result = replace(pac_bayes_upper(error, mu * mu / 2, len(margins), delta, digits=digits), theorem="Corollary 5.4")
+    result = replace(pac_bayes_upper(error, mu * mu / 2, len(margins), level, digits=digits), theorem="Corollary 5.4")
     return extended(
         result, SvmMarginBound, mu=mu, margins=tuple(margins.tolist()), allowance=allowance, stochastic_error=error
     )

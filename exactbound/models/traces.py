@@ -1,50 +1,116 @@
 """Looks at a model's inputs and outputs for traces of the sample that its settings cannot show."""
 
 import warnings
+from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 
 import numpy as np
 from scipy import sparse
 
-from exactbound.errors import InvalidInput
-from exactbound.models.samples import Data, count_rows, dense, take_rows
+from exactbound.errors import InvalidInput, warn
+from exactbound.models.chains import Chain, Estimator
+from exactbound.models.likeness import agree
+from exactbound.models.samples import Data, Indices, Objects, count_rows, is_pandas, take_rows
+from exactbound.models.visits import all_steps, attempt, runs_users_code, suspects
+
+_PROBED_ROWS = 200
+_PROBED_COLUMNS = 4
+_REPEATS = 20
 
 
-def check_row_by_row(function: Callable[[Data], Data], X: Data, whole: Data) -> None:
-    """Refuse a function, such as a z-score, whose answer for a row changes with the rows beside it."""
+def check_row_by_row(chain: Chain, function: Callable[[Data], Data], X: Data, whole: Data) -> None:
+    """Refuse a function, such as a z-score, whose answer for a row changes with the rows beside it or its place."""
     m = count_rows("X", X)
     if count_rows("the model's features", whole) != m:
         raise InvalidInput("the model's steps must keep every row of X, but add or drop some")
-    for rows in ([0], [m // 2], [m - 1], range(0, m, max(2, m // 200))):
+    for rows in _probes(X, whole):
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            alone = function(take_rows(X, np.array(rows)))
-        if not _agree(alone, take_rows(whole, np.array(rows))):
-            raise InvalidInput(
-                "the model treats an example differently when other examples come with it, or at random, so it "
-                "depends on the sample. Make each function in it work on one row at a time, with fixed constants"
+            alone = function(_renumbered(take_rows(X, rows)))
+        if not agree(alone, take_rows(whole, rows)):
+            raise _mixes_rows(chain, ", or at random")
+
+
+def check_predicts_row_by_row(model: Estimator, chain: Chain, X: Data, predicted: Objects) -> None:
+    """The same for a test set, where a model may answer at random, and only its predictions matter."""
+    if not any(map(runs_users_code, all_steps([*chain.steps, chain.final]))):
+        return
+    first_output = predicted.reshape(len(predicted), -1)[:, 0].astype(str)
+    # Rows that share a prediction are unlike the whole sample, so statistics of the batch move the most.
+    alike = np.flatnonzero(first_output == first_output[0])[:_PROBED_ROWS]
+    for rows in [*_probes(X, None), alike]:
+        part = _renumbered(take_rows(X, rows))
+        alone = attempt(model.predict, part)
+        if alone is None or np.size(alone) != predicted[rows].size:
+            continue
+        if agree(np.ravel(alone), predicted[rows].ravel()):
+            continue
+        # scikit-learn's classifiers treat rows alike, but may break a tie in either way.
+        if not runs_users_code(chain.final) and _same_features(chain, X, rows, part):
+            continue
+        if _repeats(model.predict, part, alone) and _repeats(model.predict, X, predicted):
+            raise _mixes_rows(chain, "")
+        return
+
+
+def _same_features(chain: Chain, X: Data, rows: Indices, part: Data) -> bool:
+    whole, alone = attempt(chain.features, X), attempt(chain.features, part)
+    return whole is None or alone is None or agree(alone, take_rows(whole, rows))
+
+
+def _repeats(function: Callable[[Data], Data], X: Data, answer: Data) -> bool:
+    return all(agree(attempt(function, X), answer) for _ in range(_REPEATS))
+
+
+def _mixes_rows(chain: Chain, otherwise: str) -> InvalidInput:
+    return InvalidInput(
+        f"{suspects([*chain.steps, chain.final])} treats an example differently when other examples come with it, "
+        f"or by its row number{otherwise}, so it depends on the sample. Make each function in it work on one row "
+        "at a time, with fixed constants. If the index is part of each example, give the index a name"
+    )
+
+
+def _probes(X: Data, whole: Data | None) -> list[Indices]:
+    """Rows spread over X, and those that filling gaps or clipping by the batch's statistics would change."""
+    m = count_rows("X", X)
+    single = {0, m // 2, m - 1}
+    gaps = None
+    if is_pandas(X):
+        gaps = X.isna().to_numpy()
+    elif isinstance(X, np.ndarray) and X.dtype.kind == "f":
+        gaps = np.isnan(np.asarray(X))
+    if gaps is not None:
+        gaps = gaps.reshape(m, -1)
+        single.update(gaps.argmax(axis=0)[gaps.any(axis=0)][:_PROBED_COLUMNS].tolist())
+    if isinstance(whole, np.ndarray) or is_pandas(whole):
+        columns = np.asarray(whole).reshape(m, -1)[:, :_PROBED_COLUMNS]
+        if columns.dtype.kind == "f":
+            single.update([*columns.argmin(axis=0).tolist(), *columns.argmax(axis=0).tolist()])
+    return [*(np.array([row]) for row in sorted(single)), np.arange(0, m, max(2, m // _PROBED_ROWS))]
+
+
+def _renumbered(X: Data) -> Data:
+    """An index of whole numbers with no name is taken to count the rows of a file, which no example knows."""
+    if is_pandas(X) and X.index.name is None and X.index.dtype.kind in "iu":
+        return X.reset_index(drop=True)
+    return X
+
+
+def warn_if_dummies(X: Data) -> None:
+    """get_dummies makes a column for each value that occurs. One that occurs once suggests that others were missed."""
+    if not (is_pandas(X) and X.ndim == 2):
+        return
+    groups = defaultdict(list)
+    for name, column in X.items():
+        if isinstance(name, str) and "_" in name and column.dtype == bool:
+            groups[name.rpartition("_")[0]].append(column.to_numpy())
+    for prefix, columns in groups.items():
+        if len(columns) > 1 and np.sum(columns, axis=0).max() == 1 and np.sum(columns, axis=1).min() == 1:
+            warn(
+                f"the columns {prefix}_... of X look as if get_dummies made them. If it took the categories from "
+                "the sample, the features depend on the sample and this bound is invalid: list them beforehand"
             )
-
-
-def _agree(alone: Data, among_others: Data) -> bool:
-    # Single-precision products round differently in batches of different sizes.
-    tolerance = 1e-4
-    if np.shape(alone) != np.shape(among_others):
-        return False
-    if sparse.issparse(alone) and sparse.issparse(among_others):
-        a, b = (sparse.csr_array(x, dtype=float) for x in (alone, among_others))
-        return not abs(a - b).max() > tolerance * abs(b).max()
-    a, b = dense(alone), dense(among_others)
-    if b.dtype == object:
-        # A data frame that mixes floats with booleans gives objects.
-        with suppress(TypeError, ValueError):
-            a, b = a.astype(float), b.astype(float)
-    if a.dtype.kind != "f" or b.dtype.kind != "f":
-        return bool(np.array_equal(a.astype(str), b.astype(str)) or np.array_equal(a, b))
-    sizes = np.abs(np.nan_to_num(b))
-    slack = tolerance * (sizes.max(axis=0) + 0.01 * sizes.max())
-    return bool(np.isclose(a, b, rtol=0, atol=slack, equal_nan=True).all())
+            return
 
 
 def warn_if_standardised(X: Data) -> None:
@@ -58,8 +124,7 @@ def warn_if_standardised(X: Data) -> None:
     unit = np.isclose(squares, len(columns), rtol=1e-6) | np.isclose(squares, len(columns) - 1, rtol=1e-6)
     # Columns of +1 and -1 can balance by chance.
     if unit.any() and (unit | (squares == 0)).all() and not np.isin(columns[0], (-1, 0, 1)).all():
-        warnings.warn(
+        warn(
             "every column of X has mean 0 and variance 1. If X was scaled by its own statistics, the features "
-            "depend on the sample and this bound is invalid: scale by constants fixed beforehand",
-            stacklevel=3,
+            "depend on the sample and this bound is invalid: scale by constants fixed beforehand"
         )

@@ -6,6 +6,7 @@ A large delta makes the bounds tight. Each test also shows that the same samples
 import itertools
 
 import numpy as np
+import pytest
 from scipy.special import ndtr
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -25,6 +26,7 @@ def true_error(model, features):
     return ndtr((np.array([b, -b]) - SHIFT * w[0]) / np.linalg.norm(w)).mean()
 
 
+@pytest.mark.filterwarnings("ignore:delta, the chance of failure, is above")
 def test_holdout(blobs):
     model = LinearSVC().fit(*blobs(seed=TRIALS))
     truth = true_error(model, 3)

@@ -1,6 +1,7 @@
 """MicrochoiceTree, as a scikit-learn classifier."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence, Set
+from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
@@ -11,15 +12,24 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from exactbound.bounds.occam import occam_upper
 from exactbound.bounds.priors import microchoice_prior
 from exactbound.errors import InvalidInput
-from exactbound.inputs import Number, read_delta, read_flag
+from exactbound.inputs import Number, read_flag, read_level, shown
 from exactbound.models.chains import Estimator, take_apart
 from exactbound.models.independence import fixed_features
+from exactbound.models.likeness import kind, lookalike
 from exactbound.models.samples import Data, Indices, Objects, count_rows, explained, read_labels
+from exactbound.models.traces import warn_if_dummies
 from exactbound.models.tree.declarations import read_language, read_table, with_text
 from exactbound.models.tree.growth import grow
-from exactbound.models.tree.language import Leaf, Node
+from exactbound.models.tree.language import Leaf, Node, Split
 from exactbound.models.tree.pruning import prune
-from exactbound.results.enclosure import Bound
+from exactbound.results.enclosure import Bound, enclosure
+
+
+class _DefaultDelta(float):
+    """A float that can be told from the same one given by a caller, even in a clone."""
+
+
+_DELTA = _DefaultDelta(0.05)
 
 
 class MicrochoiceTree(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -30,15 +40,30 @@ class MicrochoiceTree(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     and one that is fitted to the sample makes `bound_` invalid: `tree_upper` checks for that.
     """
 
-    def __init__(self, delta: Number = 0.05, *, features: Any = None, values: Any = None, labels: Any = None) -> None:
+    # A tree that was pickled before these existed has neither.
+    confidence: Number | None = None
+    _misread: Mapping[int, Set[Hashable]] = MappingProxyType({})
+
+    def __init__(
+        self,
+        delta: Number | None = _DELTA,
+        *,
+        confidence: Number | None = None,
+        features: Any = None,
+        values: Any = None,
+        labels: Any = None,
+    ) -> None:
         self.delta = delta
+        self.confidence = confidence
         self.features = features
         self.values = values
         self.labels = labels
 
     def fit(self, X: Data, y: Data) -> Self:
-        read_delta(self.delta)
+        replaced = isinstance(self.delta, _DefaultDelta) and self.confidence is not None
+        delta = enclosure(read_level(None if replaced else self.delta, self.confidence), 17)
         table, targets = read_table(X), read_labels(X, y)
+        warn_if_dummies(X)
         names = list(getattr(X, "columns", ()))
         language = read_language(table, targets, names, features=self.features, values=self.values, labels=self.labels)
         table = with_text(table, language.values)
@@ -46,24 +71,31 @@ class MicrochoiceTree(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         labels, m = np.array([index[label] for label in targets.tolist()]), len(targets)
 
         def estimate(errors: int, nats: float) -> float:
-            return float(occam_upper(errors, m, self.delta, nats=nats, digits=17))
+            return float(occam_upper(errors, m, delta, nats=nats, digits=17))
 
         tree = prune(language, grow(language, table, labels), estimate)
         self._check_columns(X, table, reset=True)
         self._tree, self._declared, self._examples = tuple(tree), frozenset(language.values), m
+        self._misread = _open_to_misreading(tree, table)
         self.classes_ = _as_classes(language.labels)
         self.n_leaves_ = sum(isinstance(node, Leaf) for node in tree)
         # Counted afresh, so that the bound rests on what the tree predicts and not on the search.
         self.errors_ = int((_classify(tree, table) != labels).sum())
         self.choices_ = tuple(language.choices(tree))
         self.prior_ = microchoice_prior(self.choices_)
-        self.bound_ = occam_upper(self.errors_, m, self.delta, prior=self.prior_)
+        self.bound_ = occam_upper(self.errors_, m, delta, prior=self.prior_)
         return self
 
     def predict(self, X: Data) -> NDArray[Any]:
         check_is_fitted(self)
         table = read_table(X)
         self._check_columns(X, table, reset=False)
+        for column, asked in self._misread.items():
+            if pair := lookalike(table[:, column].tolist(), asked):
+                raise InvalidInput(
+                    f"column {column} of X has {shown(pair[0])}, but the tree was fitted on {shown(pair[1])} "
+                    "and would not match the two. Give the column the type that it had for fitting"
+                )
         return self.classes_[_classify(self._tree, with_text(table, self._declared))]
 
     def rules(self) -> str:
@@ -108,6 +140,15 @@ def tree_upper(model: Estimator, X: Data, *, fitted_elsewhere: bool = False) -> 
         raise InvalidInput(f"X must be the {chain.final._examples} examples that the tree was fitted on, but has {m}")
     fixed_features(chain, X, read_flag("fitted_elsewhere", fitted_elsewhere))
     return chain.final.bound_
+
+
+def _open_to_misreading(tree: Sequence[Node], table: Objects) -> dict[int, set[Hashable]]:
+    """The values that the tree asks about, in each column that held only text or held none."""
+    asked: dict[int, set[Hashable]] = {}
+    for node in tree:
+        if isinstance(node, Split):
+            asked.setdefault(node.column, set()).add(node.value)
+    return {column: values for column, values in asked.items() if len(set(map(kind, table[:, column]))) == 1}
 
 
 def _classify(tree: Sequence[Node], table: Objects) -> Indices:

@@ -8,9 +8,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import xlogy
 
+from exactbound.errors import LimitExceeded
 from exactbound.models.samples import Floats, Indices, Objects
 from exactbound.models.tree.declarations import in_order
 from exactbound.models.tree.language import Language, Leaf, Split
+
+# Each node reads its rows, and counts every label for every split. A deep tree with many labels makes that cubic.
+_MOST_COUNTS = 10**8
+_WORK = 10**9
+_WORK_PER_CELL = 1000
 
 
 class Grown(NamedTuple):
@@ -33,11 +39,18 @@ def grow(language: Language, table: Objects, labels: Indices) -> list[Grown]:
     splits, codes = _candidates(language, table, row_worth)
     costs = np.array([nats(language.node_choices(split)) for split in splits] + [math.inf])
     nodes, waiting = [], [np.arange(len(labels))]
+    counted, work_left = len(costs) * classes, _WORK + _WORK_PER_CELL * codes.size
     while waiting:
         rows = waiting.pop()
         totals = np.bincount(labels[rows], minlength=classes)
         errors, split = len(rows) - int(totals.max()), None
         if errors:
+            work_left -= len(rows) * codes.shape[1] + counted
+            if counted > _MOST_COUNTS or work_left < 0:
+                raise LimitExceeded(
+                    f"growing a tree on {len(splits):,} values and {classes:,} labels passes the limit on work: "
+                    "merge rare labels, or leave columns of identifiers out of features="
+                )
             cells = (codes[rows] * classes + labels[rows, None]).ravel()
             counts = np.bincount(cells, minlength=len(costs) * classes).reshape(-1, classes)
             sizes = counts.sum(axis=1)

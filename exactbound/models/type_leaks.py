@@ -1,0 +1,141 @@
+"""Refuses steps that go by the types and categories that pandas inferred from the whole sample."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.compose import ColumnTransformer, make_column_selector
+from sklearn.impute import SimpleImputer
+from sklearn.kernel_approximation import AdditiveChi2Sampler
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder
+
+from exactbound.errors import InvalidInput
+from exactbound.inputs import shown
+from exactbound.models.chains import Chain, Estimator, take_apart
+from exactbound.models.column_types import InferredTypes
+from exactbound.models.fitted_parts import parts
+from exactbound.models.likeness import agree, lookalike
+from exactbound.models.samples import Data, Indices, as_objects, is_pandas, take_rows
+from exactbound.models.visits import Batches, all_steps, attempt, runs_users_code, step_name, suspects, visits
+
+_ENCODERS = (OneHotEncoder, OrdinalEncoder)
+_INFERRED = "pandas infers each column's type and categories from all the rows, so the model depends on the sample"
+_LIST_COLUMNS = "List the columns by name instead, chosen without looking at the sample or its types"
+_FIX_TYPES = (
+    "Fix the types inside the model, before anything reads them: X.astype(float), X.astype(str), "
+    "or pandas.Categorical(column, categories=...) with categories listed beforehand"
+)
+
+
+def check_no_type_selector(settings: object) -> None:
+    """Refuse a selector by dtype, wherever these settings or their functions hold it."""
+    for part in parts(settings, into_functions=True):
+        if isinstance(part, make_column_selector) and not (part.dtype_include is part.dtype_exclude is None):
+            raise InvalidInput(
+                f"the model's make_column_selector picks columns by dtype, but {_INFERRED}. {_LIST_COLUMNS}, "
+                "or select by pattern= alone"
+            )
+
+
+def check_types_unread(chain: Chain, X: Data) -> None:
+    """Refuse a fitted step that would have treated a row differently, had that row been typed alone."""
+    steps = list(all_steps(chain.steps))
+    if any(isinstance(step, _ENCODERS) for step in steps):
+        for step, (received,) in visits(chain.steps, (X,)):
+            if isinstance(step, _ENCODERS):
+                _check_categories(step, received)
+    if not any(_reads_types(step) or _selectors(step) for step in steps):
+        return
+    types = InferredTypes(X)
+    for rows in types.telling_rows():
+        for step, (among_others, alone) in visits(chain.steps, (take_rows(X, rows), types.alone(rows)), _advanced):
+            if _reads_types(step) and _differ(step.transform, among_others, alone):
+                raise InvalidInput(
+                    f"the model's {step_name(step)} goes by the types or categories of its input, "
+                    f"but {_INFERRED}. {_FIX_TYPES}"
+                )
+            for select, fitted in _selectors(step):
+                # If X gives another selection, it was not read with the rows that the step was fitted on.
+                if not _other_selection(select, among_others, fitted) and _other_selection(select, alone, fitted):
+                    raise InvalidInput(
+                        f"the model's ColumnTransformer picks columns by dtype, and a few rows of X decide which: "
+                        f"{_INFERRED}. {_LIST_COLUMNS}"
+                    )
+
+
+def check_refit_alone(refitted: Estimator, X: Data, support: Indices, labels: Data) -> None:
+    """Refuse steps whose fit on the support vectors changes once those are typed without the other rows."""
+    chain = take_apart(refitted)
+    if not (chain.steps and (types := InferredTypes(X))):
+        return
+    steps = Pipeline([(f"step{place}", step) for place, step in enumerate(chain.steps)])
+
+    def features(rows: Data) -> Data:
+        return clone(steps).fit(rows, labels).transform(rows)
+
+    if _differ(features, take_rows(X, support), types.alone(support)):
+        raise InvalidInput(
+            f"{suspects(chain.steps)} goes by the types or categories of X while it is fitted, "
+            f"but {_INFERRED}. {_FIX_TYPES}"
+        )
+
+
+def _reads_types(step: Estimator) -> bool:
+    # AdditiveChi2Sampler writes its features in the type of its input, so it truncates them for integers.
+    return hasattr(step, "transform") and (runs_users_code(step) or isinstance(step, AdditiveChi2Sampler))
+
+
+def _differ(function: Callable[[Data], Data], among_others: Data, alone: Data) -> bool:
+    """A function that fails on the narrower types, or answers at random, shows nothing."""
+    first, second = attempt(function, among_others), attempt(function, alone)
+    if first is None or second is None or agree(second, first):
+        return False
+    return all(agree(attempt(function, among_others), first) for _ in range(3))
+
+
+def _advanced(step: Estimator, batches: Batches) -> Batches | None:
+    if not hasattr(step, "transform"):
+        return None
+    among_others, alone = (attempt(step.transform, batch) for batch in batches)
+    if alone is None and isinstance(step, SimpleImputer):
+        # Fitted on floats, it rejects integers. Fitted on those, it would have passed them on.
+        alone = batches[1] if is_pandas(among_others) else np.asarray(batches[1])
+    if among_others is None or alone is None or not agree(alone, among_others):
+        return None
+    return among_others, alone
+
+
+def _selectors(step: Estimator) -> list[tuple[Callable[[Data], Data], Data]]:
+    """Each function that picks columns, with those that it picked when the step was fitted."""
+    if not isinstance(step, ColumnTransformer):
+        return []
+    picked = {name: columns for name, _, columns in step.transformers_}
+    return [(select, picked.get(name)) for name, _, select in step.transformers if callable(select)]
+
+
+def _other_selection(select: Callable[[Data], Data], X: Data, fitted: Data) -> bool:
+    picked = attempt(select, X)
+    return picked is not None and not np.array_equal(as_objects(picked), as_objects(fitted))
+
+
+def _check_categories(encoder: Estimator, X: Data) -> None:
+    """An encoder casts its categories to each column's type, and never matches text with a number."""
+    lists = encoder.categories_ if isinstance(encoder.categories, str) else encoder.categories
+    for column, (listed, cells) in enumerate(zip(lists, as_objects(X).T, strict=False)):
+        name = getattr(encoder, "feature_names_in_", range(encoder.n_features_in_))[column]
+        if cut := next(_truncated(listed, encoder.categories_[column]), None):
+            raise InvalidInput(
+                f"the model's {step_name(encoder)} cut the category {cut} to a whole number, as column {name} "
+                f"had only those, but {_INFERRED}. Convert the column with astype(float) before fitting"
+            )
+        if pair := lookalike(cells.tolist(), as_objects(encoder.categories_[column]).tolist()):
+            raise InvalidInput(
+                f"the model's {step_name(encoder)} has the category {shown(pair[1])}, which does not match "
+                f"{shown(pair[0])} in column {name}: {_INFERRED}. Give the column and its categories one type"
+            )
+
+
+def _truncated(listed: Sequence[object], fitted: Data) -> Iterator[object]:
+    if fitted.dtype.kind in "iub":
+        yield from (x for x, cast in zip(listed, fitted.tolist(), strict=False) if not isinstance(x, str) and x != cast)
