@@ -21,6 +21,10 @@ from exactbound.raw_output import is_closed_pipe
 _REPEAT_SECONDS = 2.0
 
 
+class _Stopped(KeyboardInterrupt):
+    """If a plain KeyboardInterrupt has passed through `exec`, as in a dataclass, `python -m` ends by SIGINT."""
+
+
 class _Stop:
     """Makes every stop signal act as Ctrl-C, and remembers the first."""
 
@@ -32,7 +36,7 @@ class _Stop:
         if time.monotonic() >= self._deaf_until:
             self._deaf_until = time.monotonic() + _REPEAT_SECONDS
             self.signal = self.signal or number
-            raise KeyboardInterrupt
+            raise _Stopped
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

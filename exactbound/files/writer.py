@@ -21,10 +21,14 @@ _BLOCK_BYTES = 1 << 20
 def check_writable(path: FilePath) -> None:
     """Refuse now what would otherwise be refused after a long run."""
     target = locate(path)
-    if not target.is_stream:
-        # Only trying tells: permissions do not show every folder that takes no new file.
-        with failing_as(target.name), _spare_name(target) as draft:
-            open(draft, "xb").close()
+    # Only trying tells: permissions do not show every folder that takes no new file, or a device that is absent.
+    with failing_as(target.name):
+        if not target.is_stream:
+            with _spare_name(target) as draft:
+                open(draft, "xb").close()
+        elif not stat.S_ISFIFO(target.mode or 0):
+            # A named pipe is not tried, since its reader would take the closing for the end.
+            _open_stream(target).close()
 
 
 def write_whole(path: FilePath, content: str | bytes) -> None:

@@ -68,9 +68,9 @@ def test_flags_that_are_left_out_have_defaults(cli, line, setting):
 
 
 def test_a_slow_set_up_shows_a_sign_of_life(cli, monkeypatch):
-    told, tell, rate = threading.Event(), command._tell, Problem.learner_exact.func
+    told, tell, rate = threading.Event(), command.tell, Problem.learner_exact.func
     monkeypatch.setattr(command, "_SILENT_SECONDS", 0)
-    monkeypatch.setattr(command, "_tell", lambda message: (tell(message), told.set()))
+    monkeypatch.setattr(command, "tell", lambda message: (tell(message), told.set()))
     monkeypatch.setattr(Problem, "learner_exact", property(lambda problem: told.wait(30) and rate(problem)))
     done = cli(f"{COMPRESSION} --seed 1 --json")
     assert done.err == "exactbound: still working out this problem's bounds and exact rates\n"

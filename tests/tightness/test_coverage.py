@@ -6,6 +6,7 @@ from scipy.stats import binom
 from statsmodels.stats.proportion import proportion_confint
 
 from exactbound import InvalidInput, binomial_cdf, binomial_lower, binomial_pmf, binomial_upper
+from exactbound.errors import DoubtfulInput
 from exactbound.tightness import coverage, coverage_curve, plot_coverage
 
 METHODS = ("exact", "two-sigma", "wilson")
@@ -44,6 +45,7 @@ def test_an_exact_interval_contains_its_own_ends():
 
 
 @pytest.mark.parametrize("p", [Fraction(1, 10), Fraction(1, 2), Fraction(2, 3)])
+@pytest.mark.filterwarnings("ignore::exactbound.errors.DoubtfulInput")
 def test_the_exact_interval_where_a_tail_equals_half_of_delta(p):
     terms = [comb(7, k) * p**k * (1 - p) ** (7 - k) for k in range(8)]
     smaller = [min(sum(terms[: k + 1]), sum(terms[k:])) for k in range(8)]
@@ -61,7 +63,8 @@ def test_extremes_keep_their_digits():
     assert coverage(100, "1e-1000000000", method="wilson") == binomial_cdf(0, 100, "1e-1000000000")
     assert 0 < coverage(10**4, "1/3", delta="1e-600").complement() < "1e-600"
     assert f"{coverage(10**60, '0.3', method='two-sigma'):.10f}" == "0.9544997361"
-    assert coverage(10, "1/3", method="wilson", delta=1) == 0
+    with pytest.warns(DoubtfulInput):
+        assert coverage(10, "1/3", method="wilson", delta=1) == 0
     assert all(coverage(9, p, method=method) == 1 for p in (0, 1) for method in METHODS)
 
 
@@ -110,3 +113,18 @@ def test_the_command_across_true_errors(cli):
 )
 def test_the_command_refuses_bad_input(cli, arguments, message):
     assert message in cli(f"coverage {arguments}").refusal
+
+
+def test_confidence_stands_for_one_minus_delta(cli):
+    assert coverage(20, "0.3", confidence="0.9") == coverage(20, "0.3", delta="0.1") != coverage(20, "0.3")
+    assert coverage_curve(20, points=3, confidence="90%").delta == "0.1"
+    for line in ("coverage 20 --at 0.3 --json", "simulate holdout --trials 100 --seed 1 --json"):
+        assert cli(f"{line} --confidence 90%").json == cli(f"{line} --delta 0.1").json != cli(line).json
+        assert "not both" in cli(f"{line} --confidence 0.9 --delta 0.05").refusal
+
+
+def test_a_delta_that_looks_like_a_confidence_is_doubted():
+    with pytest.warns(DoubtfulInput, match="above 1/2"):
+        coverage(20, "0.3", delta="0.95")
+    with pytest.warns(DoubtfulInput, match="above 1/2"):
+        coverage_curve(20, points=3, delta="0.95")
