@@ -6,6 +6,11 @@ from stress.edits import Mutant, down, unless, up, without
 _EITHER_WAY = "The proof bounds this rounding error on both sides, so either direction is sound."
 
 _SPAN = [
+    unless("lo > hi"),
+    unless("self.hi < 0 or (self.lower() - 1).hi > 0"),
+    unless("count < 0"),
+    unless("not holds_one"),
+    unless("value.hi <= 0 or rest.hi <= 0"),
     Mutant("lo >>= surplus", "lo = -(-lo >> surplus)"),
     down("hi", ">>", "surplus"),
     up("self.lo", ">>", "shift"),
@@ -74,6 +79,11 @@ _PRECISION = [
     Mutant("gap.lo > 0", "gap.lo >= 0"),
     Mutant("gap.hi < 0", "gap.hi <= 0"),
     Mutant("separated(b_rest, a_rest)", "separated(a_rest, b_rest)"),
+]
+
+_SUMS = [
+    Mutant("running, terms = ZERO, 0\n        folded", "terms = 0\n        folded"),
+    without("sums + too_distant", " + too_distant"),
 ]
 
 _TAIL_RATIO = [
@@ -169,11 +179,12 @@ _KERNEL_TESTS = "tests/distributions/test_proof_budgets.py tests/distributions/t
 
 # For each file: the tests to run, the likeliest to fail first, and its mutants.
 MUTANTS: dict[str, tuple[str, list[Mutant]]] = {
-    "numerics/span.py": ("tests/numerics/test_span.py", _SPAN),
+    "numerics/span.py": ("tests/numerics/test_span.py tests/numerics/test_preconditions.py", _SPAN),
     "numerics/mpfr.py": ("tests/numerics/test_elementary.py", _MPFR),
     "numerics/elementary.py": ("tests/numerics/test_elementary.py", _ELEMENTARY),
     "numerics/taylor.py": ("tests/numerics/test_taylor.py", _TAYLOR),
     "numerics/precision.py": ("tests/numerics/test_span.py tests/numerics/test_recipes.py tests/results", _PRECISION),
+    "numerics/sums.py": ("tests/numerics/test_sums.py", _SUMS),
     "distributions/tail_ratio.py": (f"{_KERNEL_TESTS} -k 'sum or integral or ratio or odds'", _TAIL_RATIO),
     "distributions/tail_root.py": (f"{_KERNEL_TESTS} -k 'the_root or anchor'", _TAIL_ROOT),
     "distributions/kl_root.py": (f"{_KERNEL_TESTS} -k kl_root", _KL_ROOT),

@@ -2,6 +2,7 @@
 
 from typing import Literal, TypeAlias
 
+from exactbound.distributions.catoni import catoni_limit
 from exactbound.distributions.divergences import budget_for, largest_within
 from exactbound.distributions.xi import Xi
 from exactbound.errors import InvalidInput
@@ -17,9 +18,8 @@ from exactbound.inputs import (
     read_positive,
     read_probability,
 )
-from exactbound.numerics.expressions import Parts, add, clipped, divide, exp, multiply, negate, sqrt, subtract
-from exactbound.numerics.precision import compare
-from exactbound.numerics.rational import ONE, ZERO, rational
+from exactbound.numerics.expressions import add, clipped, sqrt
+from exactbound.numerics.rational import rational
 from exactbound.numerics.real import Real
 from exactbound.results.enclosure import Bound, bound
 
@@ -73,17 +73,7 @@ def catoni_upper(
     """
     rate, nats, examples = _read(error, divergence, m)
     level = read_level(delta, confidence)
-    scale, budget = read_positive("c", c), budget_for(examples, level, nats)
-    exponent, room = add(multiply(scale, rate), budget), multiply(scale, rate.complement())
-    value: Real
-    if exponent == ZERO:
-        value = ZERO
-    elif compare(budget, room) >= 0:
-        value = ONE
-    else:
-        decay, whole = exp(negate(exponent)), exp(negate(scale)).complement()
-        rest = multiply(decay, exp(subtract(budget, room)).complement())
-        value = Parts(divide(decay.complement(), whole), divide(rest, whole))
+    value = catoni_limit(rate, budget_for(examples, level, nats), read_positive("c", c))
     return bound(value, "upper", digits, "Catoni's bound", level)
 
 

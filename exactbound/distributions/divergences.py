@@ -1,24 +1,23 @@
-"""Recipes for KL divergences and the inverse of the binary one.
-
-Probabilities given to these functions are ZERO, ONE, or strictly between.
-"""
+"""Recipes for KL divergences and the inverse of the binary one."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from exactbound.distributions.kl_root import kl_root
 from exactbound.numerics import elementary
+from exactbound.numerics.domains import as_probability, is_positive, require_inside_unit, sign_of
 from exactbound.numerics.expressions import add, divide, exp, log, multiply, negate, subtract, total
 from exactbound.numerics.precision import compare
 from exactbound.numerics.rational import ONE, ZERO, Rational, rational
 from exactbound.numerics.real import INFINITY, Complement, Probability, Real
-from exactbound.numerics.span import Span
+from exactbound.numerics.span import OutsideDomain, Span
 
 _GUARD = 12
 
 
 def coin_divergence(q: Real, p: Real) -> Real:
     """KL(q‖p) between two coins."""
+    q, p = as_probability(q), as_probability(p)
     if isinstance(p, InverseKl) and p.q == q:
         return p.budget
     if isinstance(mirror := p.complement(), InverseKl) and mirror.q == q.complement():
@@ -33,8 +32,11 @@ def coin_divergence(q: Real, p: Real) -> Real:
 
 
 def largest_within(q: Real, budget: Real) -> Real:
-    """The largest p with KL(q‖p) ≤ budget, for a budget that is ZERO, positive or infinite."""
-    if budget == ZERO or q == ONE:
+    """The largest p with KL(q‖p) ≤ budget, for a budget from 0 to infinity."""
+    q, sign = as_probability(q), sign_of(budget)
+    if sign < 0:
+        raise OutsideDomain("no divergence is within a negative budget")
+    if sign == 0 or q == ONE:
         return q
     if budget == INFINITY:
         return ONE
@@ -59,8 +61,17 @@ def budget_for(m: int, level: Real, divergence: Real = ZERO, constant: Real = ON
 
 def mass_divergence(pairs: Iterable[tuple[Real, Real]]) -> Real:
     """Σ (b − a − a·ln(b/a)) over pairs (a, b) of positive numbers. Every term is at least 0."""
-    unequal = tuple((a, b) for a, b in pairs if compare(a, b))
-    return MassDivergence(unequal) if unequal else ZERO
+    unequal = []
+    for a, b in pairs:
+        _require_masses(a, b)
+        if compare(a, b):
+            unequal.append((a, b))
+    return MassDivergence(tuple(unequal)) if unequal else ZERO
+
+
+def _require_masses(a: Real, b: Real) -> None:
+    if not (is_positive(a) and is_positive(b)):
+        raise OutsideDomain("the masses in a divergence must be finite and above 0")
 
 
 def _term(a: Span, b: Span, difference: Span) -> Span:
@@ -81,6 +92,16 @@ def _in_logarithms(pairs: Iterable[tuple[Real, Real]]) -> Real:
 class MassDivergence(Real):
     pairs: tuple[tuple[Real, Real], ...]
 
+    def __post_init__(self) -> None:
+        for a, b in self.pairs:
+            _require_masses(a, b)
+        if not any(compare(a, b) for a, b in self.pairs):
+            raise OutsideDomain("a MassDivergence needs two masses that differ")
+
+    @property
+    def known_sign(self) -> int:
+        return 1
+
     def enclose(self, bits: int) -> Span:
         bits += _GUARD + len(self.pairs).bit_length()
         result = Span.of(0, bits)
@@ -100,6 +121,9 @@ class MassDivergence(Real):
 class CoinDivergence(Real):
     q: Real
     p: Real
+
+    def __post_init__(self) -> None:
+        require_inside_unit(self.q, self.p)
 
     def enclose(self, bits: int) -> Span:
         bits += _GUARD
@@ -122,6 +146,11 @@ class CoinDivergence(Real):
 class InverseKl(Probability):
     q: Real
     budget: Real
+
+    def __post_init__(self) -> None:
+        require_inside_unit(self.q)
+        if not is_positive(self.budget):
+            raise OutsideDomain("the budget must be finite and above 0")
 
     def split(self, bits: int) -> tuple[Span, Span]:
         work = bits + _GUARD + 12

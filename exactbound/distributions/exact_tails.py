@@ -2,6 +2,8 @@
 
 from gmpy2 import comb, mpz
 
+from exactbound.numerics.domains import require_inside_unit
+from exactbound.numerics.elementary import require_subset
 from exactbound.numerics.rational import ONE, Rational, rational
 from exactbound.numerics.real import Real
 
@@ -10,7 +12,8 @@ _MAX_BITS = 1 << 21
 
 
 def exact_monomial(k: int, m: int, p: Real, q: Real) -> Rational | None:
-    """C(m, k)·p^k·q^(m−k), for positive p and q."""
+    """C(m, k)·p^k·q^(m−k), for 0 ≤ k ≤ m."""
+    require_subset(m, k)
     if not (isinstance(p, Rational) and isinstance(q, Rational)):
         return None
     if min(min(k, m - k) * m.bit_length(), m) + k * p.core_bits + (m - k) * q.core_bits > _MAX_BITS:
@@ -19,7 +22,9 @@ def exact_monomial(k: int, m: int, p: Real, q: Real) -> Rational | None:
 
 
 def exact_cdf(k: int, m: int, p: Real) -> Rational | None:
-    """Pr[X ≤ k], for 0 < p < 1."""
+    """Pr[X ≤ k], for 0 ≤ k ≤ m and 0 < p < 1."""
+    require_subset(m, k)
+    require_inside_unit(p)
     q = p.complement()
     if k == 0:
         return exact_monomial(0, m, ONE, q)

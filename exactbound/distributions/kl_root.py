@@ -2,7 +2,7 @@
 
 from exactbound.distributions.guesses import kl_drop
 from exactbound.numerics.elementary import UNDERFLOW, excess, exp, expm1
-from exactbound.numerics.span import Imprecise, Span
+from exactbound.numerics.span import Imprecise, OutsideDomain, Span, require_probability
 
 _MAX_STEPS = 60
 _FLOAT_RANGE = 300
@@ -14,6 +14,9 @@ def kl_root(q: Span, rest: Span, budget: Span, bits: int) -> tuple[Span, Span]:
     With 1 − p = rest·e^−y, v = 1 − e^−y and r = q/rest, the equation is F(y) = budget/rest, where
     F(y) = (y − v) + r·(v/r − ln(1 + v/r)). F′ = v/p is concave and increases from F′(0) = 0.
     """
+    require_probability(q, rest)
+    if budget.hi <= 0:
+        raise OutsideDomain("the budget must be above 0")
     if rest.lo <= 0:
         # Nothing more than q ≤ p ≤ 1 can be said, which may be enough.
         return 1 - rest, rest

@@ -3,23 +3,26 @@
 from dataclasses import dataclass
 
 from exactbound.numerics import elementary, mpfr
+from exactbound.numerics.domains import is_positive, sign_of
 from exactbound.numerics.expressions import negate
 from exactbound.numerics.precision import compare
 from exactbound.numerics.rational import HALF, ONE, ZERO
 from exactbound.numerics.real import Infinite, Probability, Real
-from exactbound.numerics.span import Imprecise, Span
+from exactbound.numerics.span import Imprecise, OutsideDomain, Span
 
 
 def upper_tail(x: Real) -> Real:
     """Pr[Z > x]."""
     if isinstance(x, Infinite):
         return ZERO if x.sign > 0 else ONE
-    sign = compare(x, ZERO)
-    return HALF if sign == 0 else NormalTail(x) if sign > 0 else NormalTail(negate(x)).complement()
+    sign = sign_of(x)
+    if sign == 0:
+        return HALF
+    return NormalTail(x) if sign > 0 else NormalTail(negate(x)).complement()
 
 
 def half_erfc(t: Span, bits: int) -> Span:
-    """erfc(t)/2, which is Pr[Z > t·√2], to about `bits` bits, for a value t known to be at least 0."""
+    """erfc(t)/2, which is Pr[Z > t·√2], to about `bits` bits, for t ≥ 0 or t next to 0."""
     if t.magnitude < -bits or t.is_zero:
         # The slope is at most 1/√π in size.
         return Span(1, 1, -1, bits + 2) - t.at(bits + 2).from_zero()
@@ -54,6 +57,10 @@ class NormalTail(Probability):
     """Pr[Z > x], for x > 0."""
 
     x: Real
+
+    def __post_init__(self) -> None:
+        if not is_positive(self.x):
+            raise OutsideDomain("a NormalTail needs a finite x above 0")
 
     def split(self, bits: int) -> tuple[Span, Span]:
         # A relative error in x grows by x² in the tail.

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from exactbound.distributions.normal import half_erfc
+from exactbound.numerics.domains import is_positive
 from exactbound.numerics.expressions import negate
 from exactbound.numerics.rational import HALF, ZERO, Rational
 from exactbound.numerics.real import Probability, Real
-from exactbound.numerics.span import Span
+from exactbound.numerics.span import OutsideDomain, Span
 
 _LEAST_BITS = 16
 
@@ -18,6 +19,9 @@ def mean_tail(scale: Rational, above: Mapping[Real, int], below: Mapping[Real, i
 
     `above` counts the positive values and `below` the negative ones; the others are 0.
     """
+    repeats = [*above.values(), *below.values()]
+    if count < max(sum(repeats), 1) or min(repeats, default=0) < 0:
+        raise OutsideDomain("a mean needs at least one value, and `count` must cover them all")
     # The tails at x and −x add up to 1, as two tails at 0 do. So only the surplus of either sign matters.
     surplus = Counter(above)
     surplus.subtract({negate(x): times for x, times in below.items()})
@@ -32,6 +36,12 @@ class MeanTail(Probability):
     scale: Rational
     terms: tuple[tuple[Real, int], ...]
     count: int
+
+    def __post_init__(self) -> None:
+        if not (is_positive(self.scale) and all(is_positive(size) for size, _ in self.terms)):
+            raise OutsideDomain("the scale and the sizes must be finite and above 0")
+        if not 0 < sum(abs(times) for _, times in self.terms) <= self.count:
+            raise OutsideDomain("a MeanTail needs at least one value, and `count` must cover them all")
 
     def split(self, bits: int) -> tuple[Span, Span]:
         bits += self.count.bit_length() + 4

@@ -3,16 +3,20 @@
 from exactbound.distributions.guesses import normal_quantile
 from exactbound.distributions.tail_values import guard_bits, tails, term
 from exactbound.distributions.tails import cdf
+from exactbound.numerics.domains import as_probability
 from exactbound.numerics.elementary import log, log1p
 from exactbound.numerics.precision import compare, narrow
 from exactbound.numerics.rational import ONE, ZERO
 from exactbound.numerics.real import Real
 from exactbound.numerics.search import first_true, newton_guess
-from exactbound.numerics.span import Imprecise, Span
+from exactbound.numerics.span import Imprecise, OutsideDomain, Span
 
 
 def first_count(level: Real, m: int, p: Real, *, strict: bool = False) -> int:
     """The least k in 0..m − 1 with Pr[X ≤ k] ≥ level, or > level if strict; m if there is none."""
+    level, p = as_probability(level), as_probability(p)
+    if m < 0:
+        raise OutsideDomain("m must be at least 0")
     if level == ONE or p == ONE:
         guess = m
     elif level == ZERO or p == ZERO or m < 2:
@@ -24,7 +28,15 @@ def first_count(level: Real, m: int, p: Real, *, strict: bool = False) -> int:
 
 def first_size(level: Real, k: int, p: Real, limit: int) -> int:
     """The least m in k + 1..limit with Pr[X ≤ k] ≤ level; limit + 1 if there is none."""
-    guess = k + 1 if ONE in (level, p) else limit if p == ZERO else _guess_size(level, k, p, limit)
+    level, p = as_probability(level), as_probability(p)
+    if not 0 <= k <= limit:
+        raise OutsideDomain("k must lie between 0 and the limit")
+    if ONE in (level, p):
+        guess = k + 1
+    elif ZERO in (level, p):
+        guess = limit
+    else:
+        guess = _guess_size(level, k, p, limit)
     return first_true(lambda m: compare(cdf(k, m, p), level) <= 0, guess, k + 1, limit + 1)
 
 

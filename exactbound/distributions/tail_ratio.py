@@ -9,7 +9,7 @@ from operator import floordiv
 
 from gmpy2 import mpz
 
-from exactbound.numerics.span import Imprecise, Span
+from exactbound.numerics.span import Imprecise, OutsideDomain, Span
 from exactbound.numerics.taylor import density_series
 
 # The integral takes about 2 terms for each bit, and its terms cost three times those of the sum.
@@ -18,6 +18,10 @@ _SUM_TERMS_PER_BIT = 6
 
 def is_outer(k: int, n: int, odds: Span) -> bool:
     """Whether kρ ≤ n at the lower end of `odds`, for k, n ≥ 1."""
+    if k < 1 or n < 1:
+        raise OutsideDomain("the tail ratio needs k, n ≥ 1")
+    if odds.lo <= 0:
+        return True
     size = (k * odds.lo).bit_length() + odds.exp - n.bit_length()
     if size:
         return size < 0
@@ -58,8 +62,14 @@ def _decay_length(k: int, n: int, slope: float, bits: int) -> float:
     return length * (1 + min(length / k, 1) / 3)
 
 
+def _require_outer(k: int, n: int, mantissa: int, shift: int) -> None:
+    if k < 1 or n < 1 or not 0 <= k * mantissa <= n << shift:
+        raise OutsideDomain("the tail ratio needs k, n ≥ 1 and 0 ≤ kρ ≤ n")
+
+
 def by_sum(k: int, n: int, mantissa: int, shift: int, bits: int) -> Span:
     """S at ρ = mantissa/2^shift, adding terms in units of 2^−bits until they round to zero."""
+    _require_outer(k, n, mantissa, shift)
     step = mpz(mantissa)
     above, below = k * step, mpz(n + 2)
     term = total = mpz(1) << bits
@@ -82,6 +92,9 @@ def by_integral(k: int, n: int, mantissa: int, shift: int, length: int, bits: in
     The integrand is negligible beyond 2w ≈ length/n. With v = w·(1 + u) it is g(u)/g(−1), for the g of
     `density_series` with α = ρw/(1 + ρw) and β = w/(1 − w).
     """
+    _require_outer(k, n, mantissa, shift)
+    if length < 0:
+        raise OutsideDomain("the integral's length must be at least 0")
     places = n.bit_length() + 4
     half = (length << places - 1) // n + 1
     rise = half * mantissa

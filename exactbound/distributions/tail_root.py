@@ -2,9 +2,9 @@
 
 from exactbound.distributions.guesses import log_odds_shift
 from exactbound.distributions.tail_ratio import is_outer, tail_ratio
-from exactbound.distributions.tail_values import guard_bits
+from exactbound.distributions.tail_values import guard_bits, require_tail
 from exactbound.numerics.elementary import exp, expm1, log, log_choose, log_probability
-from exactbound.numerics.span import Imprecise, Span
+from exactbound.numerics.span import Imprecise, OutsideDomain, Span, require_probability
 from exactbound.numerics.taylor import density_series
 
 _MAX_ANCHORS = 60
@@ -14,6 +14,8 @@ _TWO_STAGE_BITS = 600
 
 def tail_root(k: int, m: int, level: Span, rest: Span, bits: int) -> tuple[Span, Span]:
     """The p with Pr[X ≤ k] = level, and 1 − p. Here 0 ≤ k < m, and rest = 1 − level."""
+    require_tail(k, m)
+    require_probability(level, rest)
     n = m - k - 1
     if k == 0:
         exponent = log_probability(level, rest) / m
@@ -68,6 +70,8 @@ def _ratio_on_either_side(k: int, n: int, odds: Span, log_term: Span, bits: int)
 
 def _solve_nearby(k: int, n: int, odds: Span, area: Span, bits: int) -> Span | None:
     """The y with ∫(1 + ρv)^k·(1 − v)^n dv = area from 0 to y, or None if it may be too far from 0."""
+    if odds.lo != odds.hi:
+        raise OutsideDomain("the anchor must be exact")
     # Put v = 2^reach·u, so that |area|/2^reach < 1/2. Then β = 2^reach and α = βρ.
     reach = area.magnitude + 1
     if max(reach, reach + odds.magnitude) > -2:

@@ -2,7 +2,7 @@
 
 from exactbound.distributions.tail_ratio import is_outer, tail_ratio
 from exactbound.numerics.elementary import exp, expm1, log, log_choose, log_probability
-from exactbound.numerics.span import Span
+from exactbound.numerics.span import OutsideDomain, Span, require_probability
 
 
 def guard_bits(m: int) -> int:
@@ -10,16 +10,24 @@ def guard_bits(m: int) -> int:
     return m.bit_length() + m.bit_length().bit_length() + 8
 
 
+def require_tail(k: int, m: int) -> None:
+    if not 0 <= k < m:
+        raise OutsideDomain("a tail lies strictly between 0 and 1 only for 0 ≤ k < m")
+
+
 def term(k: int, m: int, p: Span, q: Span) -> Span:
     """Pr[X = k], where q = 1 − p."""
+    require_probability(p, q)
     bits = max(p.bits, q.bits)
     return exp(log_choose(m, k, bits - m.bit_length() // 2) + log(p) * k + log(q) * (m - k))
 
 
 def tails(k: int, m: int, p: Span, q: Span, bits: int) -> tuple[Span, Span]:
     """Pr[X ≤ k] and Pr[X > k], each with a small relative error, for 0 ≤ k < m and q = 1 − p."""
+    require_tail(k, m)
     n = m - k - 1
     if k == 0:
+        require_probability(p, q)
         exponent = log_probability(q, p) * m
         return exp(exponent), -expm1(exponent)
     if n == 0:

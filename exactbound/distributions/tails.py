@@ -1,7 +1,7 @@
 """Recipes for binomial terms, tails and inverse tails.
 
 The functions handle the edges exactly and use the symmetry k ↔ m − k − 1, p ↔ 1 − p to give equal
-numbers equal recipes. Their real arguments are ZERO, ONE, or strictly between.
+numbers equal recipes.
 """
 
 from dataclasses import dataclass
@@ -10,19 +10,23 @@ from gmpy2 import comb
 
 from exactbound.distributions.exact_tails import exact_cdf, exact_monomial
 from exactbound.distributions.tail_root import tail_root
-from exactbound.distributions.tail_values import guard_bits, tails, term
-from exactbound.numerics.elementary import log_choose
+from exactbound.distributions.tail_values import guard_bits, require_tail, tails, term
+from exactbound.numerics.domains import as_probability, require_inside_unit
+from exactbound.numerics.elementary import log_choose, require_subset
 from exactbound.numerics.expressions import divide, exp, log, negate
 from exactbound.numerics.precision import compare
 from exactbound.numerics.rational import HALF, ONE, ZERO, Rational, rational
 from exactbound.numerics.real import Complement, Probability, Real
-from exactbound.numerics.span import Span
+from exactbound.numerics.span import OutsideDomain, Span
 
 _EXACT_CHOOSE_BITS = 4096
 
 
 def pmf(k: int, m: int, p: Real) -> Real:
-    """Pr[X = k], for 0 ≤ k ≤ m."""
+    """Pr[X = k], for any whole k."""
+    p = _checked(m, p)
+    if not 0 <= k <= m:
+        return ZERO
     if _is_mirrored(k, m - k, p):
         k, p = m - k, p.complement()
     if k == 0:
@@ -32,6 +36,7 @@ def pmf(k: int, m: int, p: Real) -> Real:
 
 def cdf(k: int, m: int, p: Real) -> Real:
     """Pr[X ≤ k], for any whole k."""
+    p = _checked(m, p)
     if k < 0:
         return ZERO
     if k >= m or p == ZERO:
@@ -49,8 +54,11 @@ def cdf(k: int, m: int, p: Real) -> Real:
 
 def upper_limit(k: int, m: int, level: Real) -> Real:
     """U(k, m, level): the largest p with Pr[X ≤ k] ≥ level."""
+    level = _checked(m, level)
     if k >= m or level == ZERO:
         return ONE
+    if k < 0:
+        raise OutsideDomain("no p gives an impossible count a chance above 0")
     if level == ONE:
         return ZERO
     if _is_mirrored(k, m - k - 1, level):
@@ -69,10 +77,17 @@ def lower_limit(k: int, m: int, level: Real) -> Real:
 
 def one_in_choose(m: int, k: int) -> Real:
     """1/C(m, k)."""
+    require_subset(m, k)
     k = min(k, m - k)
     if k * m.bit_length() <= _EXACT_CHOOSE_BITS:
         return rational(1, int(comb(m, k)))
     return exp(negate(LogChoose(m, k)))
+
+
+def _checked(m: int, probability: Real) -> Real:
+    if m < 0:
+        raise OutsideDomain("m must be at least 0")
+    return as_probability(probability)
 
 
 def _is_mirrored(k: int, mirror: int, argument: Real) -> bool:
@@ -88,6 +103,13 @@ class LogChoose(Real):
     m: int
     k: int
 
+    def __post_init__(self) -> None:
+        require_subset(self.m, self.k)
+
+    @property
+    def known_sign(self) -> int:
+        return 1 if 0 < self.k < self.m else 0
+
     def enclose(self, bits: int) -> Span:
         return log_choose(self.m, self.k, bits)
 
@@ -97,6 +119,11 @@ class Term(Probability):
     k: int
     m: int
     p: Real
+
+    def __post_init__(self) -> None:
+        if not 0 < self.k < self.m:
+            raise OutsideDomain("a Term needs 0 < k < m; the two outer terms are tails")
+        require_inside_unit(self.p)
 
     def split(self, bits: int) -> tuple[Span, Span]:
         value = term(self.k, self.m, *self.p.split(bits + guard_bits(self.m)))
@@ -118,6 +145,10 @@ class Tail(Probability):
     m: int
     p: Real
 
+    def __post_init__(self) -> None:
+        require_tail(self.k, self.m)
+        require_inside_unit(self.p)
+
     def split(self, bits: int) -> tuple[Span, Span]:
         return tails(self.k, self.m, *self.p.split(bits + guard_bits(self.m)), bits)
 
@@ -134,8 +165,9 @@ class Tail(Probability):
                 return compare(HALF, p)
             if isinstance(mirror := other.complement(), Tail) and (mirror.k, mirror.m) == (k, m):
                 return compare(mirror.p.complement(), p)
-        # The union bound is strict here: Pr[X > k] < C(m, k + 1)·p^(k+1) and Pr[X ≤ k] < C(m, k)·q^(m−k).
-        if other.complement() == exact_monomial(k + 1, m, p, ONE):
+        # The union bound is strict for two events or more:
+        # Pr[X > k] < C(m, k + 1)·p^(k+1) and Pr[X ≤ k] < C(m, k)·q^(m−k).
+        if k + 1 < m and other.complement() == exact_monomial(k + 1, m, p, ONE):
             return 1
         if k and other == exact_monomial(k, m, ONE, p.complement()):
             return -1
@@ -147,6 +179,10 @@ class InverseTail(Probability):
     k: int
     m: int
     level: Real
+
+    def __post_init__(self) -> None:
+        require_tail(self.k, self.m)
+        require_inside_unit(self.level)
 
     def split(self, bits: int) -> tuple[Span, Span]:
         return tail_root(self.k, self.m, *self.level.split(bits + 8), bits)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from exactbound.distributions.tail_ratio import tail_ratio
 from exactbound.numerics.rational import rational
 from exactbound.numerics.real import Real
-from exactbound.numerics.span import Span
+from exactbound.numerics.span import OutsideDomain, Span
 
 _EXACT_UP_TO = 1000
 
@@ -15,6 +15,14 @@ class Xi(Real):
     """By Abel's identity, ξ(m) = 1 + m/m + m(m − 1)/m² + m(m − 1)(m − 2)/m³ + …"""
 
     m: int
+
+    def __post_init__(self) -> None:
+        if self.m < 1:
+            raise OutsideDomain("ξ(m) needs m ≥ 1")
+
+    @property
+    def above_one(self) -> bool:
+        return True
 
     def enclose(self, bits: int) -> Span:
         # That is the binomial tail ratio S for k = m and ρ = n/m, but for factors n/(n + 1 + i), i ≤ m.

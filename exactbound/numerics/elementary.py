@@ -6,7 +6,7 @@ Each calls MPFR once, at the span's lower end, and covers the rest by a bound on
 from gmpy2 import comb
 
 from exactbound.numerics import mpfr
-from exactbound.numerics.span import Imprecise, Span
+from exactbound.numerics.span import Imprecise, OutsideDomain, Span, require_complements
 
 # exp(x) for x ≤ −2^UNDERFLOW is only bounded. That lies far below the least result allowed.
 UNDERFLOW = 640
@@ -43,6 +43,7 @@ def log1p(x: Span) -> Span:
 
 def log_probability(p: Span, rest: Span) -> Span:
     """ln p, where rest = 1 − p, with a small relative error even when p is next to 1."""
+    require_complements(p, rest)
     return log1p(-rest) if rest.magnitude < 0 else log(p)
 
 
@@ -85,7 +86,10 @@ def excess(x: Span, ratio: Span | None = None) -> Span:
     """x − ln(1 + x), without cancellation near 0. `ratio` is 1 + x, if the caller knows it better."""
     size = x.magnitude
     if size > -2:
-        return x - log(x + 1 if ratio is None else ratio)
+        if ratio is None:
+            return x - log(x + 1)
+        require_complements(ratio, -x)
+        return x - log(ratio)
     if size < -x.bits:
         # The series x²/2 − x³/3 + … differs from its first term by at most |x|³/2 for |x| ≤ 1/4.
         return (x * x * (x.either_sign() + 1)).scaled(-1)
@@ -96,8 +100,14 @@ def excess(x: Span, ratio: Span | None = None) -> Span:
     return (value + (x * x.offsets()).either_sign().scaled(1)).at(x.bits)
 
 
+def require_subset(m: int, k: int) -> None:
+    if not 0 <= k <= m:
+        raise OutsideDomain("C(m, k) needs 0 ≤ k ≤ m")
+
+
 def log_choose(m: int, k: int, bits: int) -> Span:
     """ln C(m, k), with an absolute error of about 2^−bits."""
+    require_subset(m, k)
     k = min(k, m - k)
     length = m.bit_length()
     if k * length <= 8000 + 16 * bits:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from gmpy2 import gcd, remove
 
 from exactbound.numerics.rational import Rational
+from exactbound.numerics.span import OutsideDomain
 
 _MAX_TERMS = 200
 _MAX_BITS = 1 << 15
@@ -13,6 +14,8 @@ _MAX_BITS = 1 << 15
 
 def cancel(terms: Sequence[tuple[Rational, Rational]]) -> bool:
     """True only if Σ weight·ln(number) = 0. It is False as well when the test would cost too much."""
+    if any(number.sign <= 0 for _, number in terms):
+        raise OutsideDomain("a logarithm needs a number above 0")
     if len(terms) > _MAX_TERMS or sum(w.expanded_bits + x.core_bits for w, x in terms) > _MAX_BITS:
         return False
     weighted = [(weight.as_fraction(), number) for weight, number in terms]

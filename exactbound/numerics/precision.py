@@ -1,6 +1,7 @@
 """The one precision loop, and the two questions that it answers: how wide, and which is larger."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from exactbound.errors import LimitExceeded, Undecided
 from exactbound.numerics.rational import ONE, ZERO, Rational
@@ -72,10 +73,15 @@ def _by_form(a: Real, b: Real) -> int | None:
         return -b.sign
     if isinstance(a, Rational) and isinstance(b, Rational):
         return a.settle(b)
-    if a.inside_unit and b in (ZERO, ONE):
-        return 1 if b == ZERO else -1
-    if b.inside_unit and a in (ZERO, ONE):
-        return -1 if a == ZERO else 1
+    if b == ZERO:
+        return a.known_sign
+    if a == ZERO:
+        sign = b.known_sign
+        return None if sign is None else -sign
+    if b == ONE and a.inside_unit:
+        return -1
+    if a == ONE and b.inside_unit:
+        return 1
     return None
 
 
@@ -91,7 +97,9 @@ def _by_enclosure(a: Real, b: Real, bits: int) -> int | None:
 def _by_argument(a: Real, b: Real) -> int | None:
     if isinstance(a, Complement) and isinstance(b, Complement):
         return _by_argument(b.inner, a.inner)
-    a, b = a.expanded(), b.expanded()
+    # An expanded form may cancel so far that its domain cannot be checked.
+    with suppress(Undecided):
+        a, b = a.expanded(), b.expanded()
     sign = _by_form(a, b)
     if sign is not None:
         return sign

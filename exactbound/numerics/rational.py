@@ -8,12 +8,14 @@ from fractions import Fraction
 from gmpy2 import gcd, mpz, remove
 
 from exactbound.numerics.real import Complement, Real
-from exactbound.numerics.span import Span
+from exactbound.numerics.span import OutsideDomain, Span
 
 # A sum may expand powers into this many bits, beyond twice the size of its operands.
 _EXPANSION_BITS = 1 << 17
 # Longer fractions take seconds to reduce, and are left as they are. `compare` still finds them equal.
 _REDUCED_BITS = 1 << 19
+# The last digits of the numbers that are prime to 10.
+_UNITS = frozenset((1, 3, 7, 9))
 
 
 @dataclass(frozen=True)
@@ -25,13 +27,34 @@ class Rational(Real):
     twos: int
     fives: int
 
+    def __post_init__(self) -> None:
+        if self.numerator:
+            normal = self.denominator > 0 and self.numerator % 10 in _UNITS and self.denominator % 10 in _UNITS
+        else:
+            normal = (self.denominator, self.twos, self.fives) == (1, 0, 0)
+        if not normal:
+            raise OutsideDomain("a Rational must be in normal form; build it with `rational`")
+
     @property
     def sign(self) -> int:
         return (self.numerator > 0) - (self.numerator < 0)
 
     @property
+    def known_sign(self) -> int:
+        return self.sign
+
+    @property
     def inside_unit(self) -> bool:
-        return self.numerator > 0 and (self.settle(ONE) == -1 or self.enclose(8).magnitude <= 0)
+        if self.numerator <= 0:
+            return False
+        # The number is below 2^size, since 2² < 5 < 2³.
+        size = self.numerator.bit_length() - self.denominator.bit_length() + 1 + self.twos
+        size += 3 * self.fives if self.fives > 0 else 2 * self.fives
+        return size <= 0 or self.settle(ONE) == -1 or self.enclose(8).magnitude <= 0
+
+    @property
+    def above_one(self) -> bool:
+        return self.numerator > 0 and (self.settle(ONE) == 1 or self.enclose(8).lower().magnitude > 1)
 
     @property
     def is_whole(self) -> bool:
@@ -128,7 +151,9 @@ class Rational(Real):
         )
 
     def __pow__(self, count: int) -> Rational:
-        """A whole power, count ≥ 0, of a positive number. It takes count·core_bits bits."""
+        """A whole power. It takes |count|·core_bits bits."""
+        if count < 0:
+            return ONE / self**-count
         numerator, denominator = (
             1 if part == 1 else int(mpz(part) ** count) for part in (self.numerator, self.denominator)
         )

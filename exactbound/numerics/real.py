@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from exactbound.numerics.span import Span
+from exactbound.numerics.span import OutsideDomain, Span
 
 
 class Real:
@@ -14,6 +14,16 @@ class Real:
     def inside_unit(self) -> bool:
         """Whether the number is known, from its form alone, to lie strictly between 0 and 1."""
         return False
+
+    @property
+    def above_one(self) -> bool:
+        """Whether the number is known, from its form alone, to exceed 1."""
+        return False
+
+    @property
+    def known_sign(self) -> int | None:
+        """The sign of the number, if its form alone shows it."""
+        return 1 if self.inside_unit or self.above_one else None
 
     def enclose(self, bits: int) -> Span:
         """A span that holds the number. It aims at `bits` good bits, but may be wider or raise Imprecise."""
@@ -56,6 +66,9 @@ class Complement(Real):
 
     inner: Real
 
+    def __post_init__(self) -> None:
+        require_finite(self.inner)
+
     @property
     def inside_unit(self) -> bool:
         return self.inner.inside_unit
@@ -85,8 +98,18 @@ class Infinite(Real):
 
     sign: int
 
+    def __post_init__(self) -> None:
+        if self.sign not in (1, -1):
+            raise OutsideDomain("an infinity needs a sign, so 0 times infinity has no value")
+
     def complement(self) -> Real:
         return Infinite(-self.sign)
+
+
+def require_finite(*numbers: Real) -> None:
+    for number in numbers:
+        if isinstance(number, Infinite):
+            raise OutsideDomain("this recipe takes only finite numbers")
 
 
 INFINITY = Infinite(1)

@@ -9,6 +9,10 @@ class Imprecise(Exception):
     """The working precision was too low to give any enclosure. The precision loop tries again."""
 
 
+class OutsideDomain(ValueError):
+    """An argument breaks the precondition of a span, a kernel or a recipe. No precision would help."""
+
+
 class Span:
     """The interval [lo·2^exp, hi·2^exp], rounded outward to `bits` significant bits.
 
@@ -19,6 +23,8 @@ class Span:
     __slots__ = ("bits", "exp", "hi", "lo")
 
     def __init__(self, lo: int, hi: int, exp: int, bits: int) -> None:
+        if lo > hi:
+            raise OutsideDomain("a span's lower end must not exceed its upper end")
         surplus = (hi if lo >= 0 else max(-lo, hi)).bit_length() - bits
         if surplus > 0:
             lo >>= surplus
@@ -96,9 +102,11 @@ class Span:
         return self.lo << -shift, self.hi << -shift
 
     def within_unit(self) -> Span:
-        """The span cut to [0, 1], for a value known to lie there."""
+        """The span cut to [0, 1], which it must meet."""
         if self.lo >= 0 and self.hi.bit_length() + self.exp <= 0:
             return self
+        if self.hi < 0 or (self.lower() - 1).hi > 0:
+            raise OutsideDomain("the span holds no probability")
         if self.exp >= 0:
             return Span(int(self.lo > 0), 1, 0, self.bits)
         hi = self.hi if self.hi.bit_length() + self.exp <= 0 else 1 << -self.exp
@@ -175,15 +183,37 @@ class Span:
         return Span(other, other, 0, self.bits) / self
 
     def __pow__(self, count: int) -> Span:
-        """A whole power, count ≥ 0, by repeated squaring."""
+        """A whole power, by repeated squaring."""
+        if count < 0:
+            return 1 / self**-count
         power = Span.of(1, self.bits)
         for digit in f"{count:b}":
             power = power * power * self if digit == "1" else power * power
         return power
 
     def sqrt(self) -> Span:
-        """The square root of a value known to be at least 0."""
+        """The square root of each value in the span that is at least 0. There must be one."""
+        if self.hi < 0:
+            raise OutsideDomain("a negative number has no square root")
         shift = 2 * self.bits + self.exp % 2
         lo, hi = max(self.lo, 0) << shift, self.hi << shift
         above = math.isqrt(hi - 1) + 1 if hi else 0
         return Span(math.isqrt(lo), above, (self.exp - shift) // 2, self.bits)
+
+
+def require_complements(value: Span, rest: Span) -> None:
+    """Raises unless the spans hold some x and 1 − x."""
+    total = value + rest
+    if total.exp <= 0 < total.magnitude:
+        holds_one = total.lo <= 1 << -total.exp <= total.hi
+    else:
+        holds_one = total.exp > 0 and total.lo <= 0 < total.hi
+    if not holds_one:
+        raise OutsideDomain("a number and its complement must add up to 1")
+
+
+def require_probability(value: Span, rest: Span) -> None:
+    """Raises unless the spans hold some x and 1 − x, with 0 < x < 1."""
+    if value.hi <= 0 or rest.hi <= 0:
+        raise OutsideDomain("the probability must lie strictly between 0 and 1")
+    require_complements(value, rest)

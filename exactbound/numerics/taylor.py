@@ -4,6 +4,8 @@ from itertools import count
 
 from gmpy2 import mpz
 
+from exactbound.numerics.span import OutsideDomain
+
 # Rounding down keeps the coefficients from reaching 0, but they do settle within 3 units of it.
 _NEGLIGIBLE_BITS = 2
 
@@ -14,6 +16,8 @@ def density_series(k: int, n: int, alpha: tuple[int, int], beta: tuple[int, int]
     Returns the coefficients of a polynomial P, and an error E, both in units of 2^−bits. For |u| ≤ 1,
     |P(u) − g(u)| ≤ E·max g(u)/g(v), over v between 0 and u.
     """
+    if k < 0 or n < 0 or not (0 <= 2 * alpha[0] <= alpha[1] != 0 and 0 <= 2 * beta[0] <= beta[1] != 0):
+        raise OutsideDomain("the density's series needs k, n ≥ 0, and α and β in [0, 1/2]")
     # g solves D·g′ = N·g, with D = (1 + αu)(1 − βu) and N = kα − nβ − (k + n)αβu. So
     # (j + 1)·c[j+1] = (kα − nβ − (α − β)j)·c[j] + αβ(j − 1 − k − n)·c[j−1], here times both denominators.
     rise, fall, unit = mpz(alpha[0]) * beta[1], mpz(beta[0]) * alpha[1], mpz(alpha[1]) * beta[1]
