@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import numbers
 import re
-from collections.abc import Collection, Iterable, Mapping, Set
+from collections.abc import Collection, Iterable, Mapping, Set, Sized
 from contextlib import suppress
 from decimal import Decimal
+from itertools import islice
 from typing import Protocol, SupportsFloat, TypeAlias, TypeVar
 
 from gmpy2 import mpz
@@ -22,6 +23,9 @@ MAX_COUNT = 10**60
 MAX_EXPONENT = 10**15
 # A numerator and denominator written out in full may each have this many bits: over a million digits.
 MAX_WRITTEN_BITS = 1 << 22
+MAX_ITEMS = 2 * 10**8
+# An iterator must be read up to its limit to find it too long, so that limit is lower.
+MAX_GENERATED_ITEMS = 10**7
 
 
 class _Default(str):
@@ -47,6 +51,7 @@ _Choice = TypeVar("_Choice", bound=str)
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?", re.ASCII)
 _POWER = re.compile(r"([+-]?)(\d+) *(?:\^|\*\*) *(\()?([+-]?\d+)(?(3)\))", re.ASCII)
 _DIGIT_SEPARATOR = re.compile(r"(?<=\d)_(?=\d)")
+_INFINITIES = {"inf": 1, "+inf": 1, "infinity": 1, "-inf": -1, "-infinity": -1}
 _FORMS = 'a finite number, such as 0.05, "1/3", "1e-600" or "2^-1100"'
 
 
@@ -66,7 +71,7 @@ def refusal(name: str, value: object, allowed: str, kind: type[InvalidInput] = I
 
 
 def read_real(name: str, value: object, *, infinite: bool = False) -> Real:
-    """Any number. Only a result can be infinite, and only where `infinite` allows it."""
+    """Any number. Where `infinite` allows it, that may be an infinite result, float or Decimal, but not text."""
     recipe = value if isinstance(value, Real) else getattr(value, "_recipe", None)
     if isinstance(recipe, Real):
         if isinstance(recipe, Infinite) and not infinite:
@@ -76,9 +81,11 @@ def read_real(name: str, value: object, *, infinite: bool = False) -> Real:
         number = _exact(value)
     except LimitExceeded as limit:
         raise refusal(name, value, str(limit), LimitExceeded) from None
-    if number is None:
-        raise refusal(name, value, _FORMS)
-    return number
+    if number is not None:
+        return number
+    if infinite and (sign := _INFINITIES.get(shown(value).lower())):
+        return Infinite(sign)
+    raise refusal(name, value, _FORMS)
 
 
 def read_nonnegative(name: str, value: object, *, infinite: bool = False) -> Real:
@@ -100,6 +107,8 @@ def read_positive(name: str, value: object) -> Real:
 def read_probability(name: str, value: object) -> Real:
     """A number that is ZERO, ONE, or strictly between. Text may be a percentage."""
     number = read_share(name, value)
+    if number.inside_unit:
+        return number
     from_zero, from_one = compare(number, ZERO), compare(number, ONE)
     if from_zero < 0 or from_one > 0:
         raise refusal(name, value, "between 0 and 1")
@@ -110,6 +119,8 @@ def read_probability(name: str, value: object) -> Real:
 
 def read_delta(value: object, name: str = "delta") -> Real:
     number = read_real(name, value)
+    if number.inside_unit:
+        return number
     from_zero, from_one = compare(number, ZERO), compare(number, ONE)
     if from_zero <= 0 or from_one > 0:
         raise refusal(name, value, "above 0 and at most 1")
@@ -166,16 +177,18 @@ def read_interval_level(delta: object, confidence: object) -> Real:
     return level
 
 
-def read_whole(name: str, value: object, least: int = 0) -> Rational:
-    """A whole number of any size, left unexpanded."""
-    allowed = f"a whole number, at least {least}"
+def read_whole(name: str, value: object, least: int | None = 0) -> Rational:
+    """A whole number of any size, left unexpanded. With `least` None, it may have either sign."""
+    allowed = "a whole number" if least is None else f"a whole number, at least {least}"
     try:
         number = read_real(name, value).expanded()
     except LimitExceeded:
         raise
     except InvalidInput:
         raise refusal(name, value, allowed) from None
-    if not (isinstance(number, Rational) and number.is_whole) or compare(number, rational(least)) < 0:
+    if not (isinstance(number, Rational) and number.is_whole):
+        raise refusal(name, value, allowed)
+    if least is not None and compare(number, rational(least)) < 0:
         raise refusal(name, value, allowed)
     return number
 
@@ -197,6 +210,21 @@ def read_counts(k: object, m: object, *, least_m: int = 1, names: tuple[str, str
     if errors > examples:
         raise refusal(names[0], k, f"at most {names[1]} = {examples}, the number of examples")
     return errors, examples
+
+
+def read_threshold(name: str, value: object) -> int:
+    """A whole number to compare a count with. All negative ones are alike in that, so each is read as −1."""
+    if type(value) is int and 0 <= value <= MAX_COUNT:
+        return value
+    return -1 if read_whole(name, value, None).sign < 0 else read_count(name, value)
+
+
+def read_tail_counts(k: object, m: object) -> tuple[int, int]:
+    """The k and m of a binomial term or tail. Here k may be negative, as in Pr[X ≥ 0] = Pr[X > −1]."""
+    examples = read_count("m", m)
+    if read_threshold("k", k) < 0:
+        return -1, examples
+    return read_counts(k, examples, least_m=0)
 
 
 def read_digits(value: object, name: str = "digits") -> int:
@@ -234,10 +262,28 @@ def read_sequence(name: str, value: object, *, empty: bool = False) -> list[obje
     """The items of a list, tuple, iterator, one-dimensional array or column, still unread."""
     if not (is_sequence(value) and isinstance(value, Iterable)):
         raise refusal(name, value, "a flat sequence of numbers")
-    items = list(value)
+    if isinstance(value, range):
+        require_few_enough(name, len(value[: MAX_GENERATED_ITEMS + 1]), stored=False)
+    if isinstance(value, Sized):
+        require_few_enough(name, len(value), stored=True)
+        items = list(value)
+    else:
+        items = list(islice(value, MAX_GENERATED_ITEMS + 1))
+        require_few_enough(name, len(items), stored=False)
     if not (items or empty):
         raise InvalidInput(f"{name} must hold at least one number, but is empty")
     return items
+
+
+def require_few_enough(name: str, count: int, *, stored: bool) -> None:
+    """The limit on a list or an array, which is `stored`, or on a range or an iterator."""
+    if stored and count > MAX_ITEMS:
+        raise LimitExceeded(f"{name} must hold at most {MAX_ITEMS:,} numbers, but holds {count:,}")
+    if not stored and count > MAX_GENERATED_ITEMS:
+        raise LimitExceeded(
+            f"{name} must give at most {MAX_GENERATED_ITEMS:,} numbers as a range or an iterator, but gives more; "
+            f"a list or an array may hold {MAX_ITEMS:,}"
+        )
 
 
 def written_decimal(text: str) -> tuple[Rational, int] | None:

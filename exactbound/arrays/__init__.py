@@ -1,6 +1,6 @@
 """The scalar functions over NumPy arrays and pandas columns, as correctly rounded float64. See docs/testing.md."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from functools import partial
 from typing import TypeAlias
@@ -14,7 +14,15 @@ from exactbound.distributions.normal import upper_tail
 from exactbound.distributions.quantiles import first_count
 from exactbound.distributions.tails import cdf, pmf
 from exactbound.errors import warn
-from exactbound.inputs import doubt_about_level, gives_confidence, read_choice, read_counts, read_delta
+from exactbound.inputs import (
+    doubt_about_level,
+    gives_confidence,
+    read_choice,
+    read_counts,
+    read_delta,
+    read_tail_counts,
+    read_threshold,
+)
 from exactbound.numerics.expressions import both, log
 from exactbound.numerics.rational import HALF, rational
 from exactbound.numerics.real import Real
@@ -46,31 +54,31 @@ Pool: TypeAlias = Executor | None
 
 def binomial_pmf(k: Values, m: Values, p: Values, *, rounding: Rounding | None = None, executor: Pool = None) -> Values:
     """Pr[X = k]."""
-    return evaluate(partial(_tail, "pmf"), {"k": k, "m": m, "p": p}, None, rounding, executor)
+    return _tails(partial(_tail, "pmf"), k, m, p, rounding, executor)
 
 
 def binomial_cdf(k: Values, m: Values, p: Values, *, rounding: Rounding | None = None, executor: Pool = None) -> Values:
     """Pr[X ≤ k]."""
-    return evaluate(partial(_tail, "cdf"), {"k": k, "m": m, "p": p}, None, rounding, executor)
+    return _tails(partial(_tail, "cdf"), k, m, p, rounding, executor)
 
 
 def binomial_sf(k: Values, m: Values, p: Values, *, rounding: Rounding | None = None, executor: Pool = None) -> Values:
     """Pr[X > k]."""
-    return evaluate(partial(_tail, "sf"), {"k": k, "m": m, "p": p}, None, rounding, executor)
+    return _tails(partial(_tail, "sf"), k, m, p, rounding, executor)
 
 
 def binomial_logcdf(
     k: Values, m: Values, p: Values, *, rounding: Rounding | None = None, executor: Pool = None
 ) -> Values:
     """ln Pr[X ≤ k]."""
-    return evaluate(partial(_log_tail, "cdf"), {"k": k, "m": m, "p": p}, None, rounding, executor)
+    return _tails(partial(_log_tail, "cdf"), k, m, p, rounding, executor)
 
 
 def binomial_logsf(
     k: Values, m: Values, p: Values, *, rounding: Rounding | None = None, executor: Pool = None
 ) -> Values:
     """ln Pr[X > k]."""
-    return evaluate(partial(_log_tail, "sf"), {"k": k, "m": m, "p": p}, None, rounding, executor)
+    return _tails(partial(_log_tail, "sf"), k, m, p, rounding, executor)
 
 
 def binomial_ppf(q: Values, m: Values, p: Values, *, rounding: Rounding | None = None, executor: Pool = None) -> Values:
@@ -210,9 +218,17 @@ def occam_interval(
     )
 
 
+def _tails(
+    formula: Callable[..., Real], k: Values, m: Values, p: Values, rounding: Rounding | None, executor: Pool
+) -> Values:
+    return evaluate(formula, {"k": k, "m": m, "p": p}, None, rounding, executor, k=partial(read_threshold, "k"))
+
+
 def _tail(kind: str, k: int, m: int, p: Real) -> Real:
-    read_counts(k, m, least_m=0)
-    return pmf(k, m, p) if kind == "pmf" else cdf(k, m, p) if kind == "cdf" else cdf(k, m, p).complement()
+    read_tail_counts(k, m)
+    if kind == "pmf":
+        return pmf(k, m, p)
+    return cdf(k, m, p) if kind == "cdf" else cdf(k, m, p).complement()
 
 
 def _log_tail(kind: str, k: int, m: int, p: Real) -> Real:

@@ -1,7 +1,6 @@
-"""Reads array arguments: their shapes, their pandas labels, and each distinct element once, exactly."""
+"""Reads array arguments: their shapes, and each distinct element once, exactly."""
 
 import math
-import sys
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, TypeAlias
@@ -10,14 +9,24 @@ import numpy as np
 
 from exactbound.bounds.priors import read_prior
 from exactbound.errors import InvalidInput, Undecided
-from exactbound.inputs import read_confidence, read_count, read_delta, read_nonnegative, read_probability, read_real
+from exactbound.inputs import (
+    read_confidence,
+    read_count,
+    read_delta,
+    read_nonnegative,
+    read_probability,
+    read_real,
+    require_few_enough,
+)
 from exactbound.numerics.rational import rational
+from exactbound.sequences import check_size
 
 # Anything that NumPy makes an array of, a Series or a DataFrame; and so for results.
 Values: TypeAlias = Any
 Array: TypeAlias = np.ndarray[Any, Any]
+Reader: TypeAlias = Callable[[Any], Any]
 
-_READERS: dict[str, Callable[[Any], Any]] = {
+_READERS: dict[str, Reader] = {
     "k": partial(read_count, "k"),
     "m": partial(read_count, "m"),
     "p": partial(read_probability, "p"),
@@ -32,21 +41,8 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 }
 
 
-def labelled_argument(arguments: Mapping[str, Values]) -> Any:
-    """The Series or DataFrame whose labels the result takes. Values pair by position, so all labels must agree."""
-    pandas = sys.modules.get("pandas")
-    kinds = () if pandas is None else (pandas.Series, pandas.DataFrame)
-    found = [(name, value) for name, value in arguments.items() if isinstance(value, kinds)]
-    for name, value in found[1:]:
-        first = found[0][1]
-        if value.ndim != first.ndim or not all(a.equals(b) for a, b in zip(value.axes, first.axes, strict=True)):
-            raise InvalidInput(
-                f"{found[0][0]} and {name} have different labels; align them, or pass .to_numpy() to pair by position"
-            )
-    return found[0][1] if found else None
-
-
 def as_array(name: str, value: Values) -> Array:
+    check_size(name, value)
     if np.ma.is_masked(value):
         raise InvalidInput(f"{name} has masked elements; fill them or leave them out")
     # NumPy would round a long int in a list with floats, and print a float in a list with text.
@@ -68,6 +64,7 @@ def common_shape(given: Mapping[str, Array], labelled: Any) -> tuple[int, ...]:
         shape = np.broadcast_shapes(*(array.shape for array in given.values()))
     except ValueError:
         raise InvalidInput(f"the shapes must broadcast together, but {shapes}") from None
+    require_few_enough("the result", math.prod(shape), stored=True)
     if labelled is not None and shape != labelled.shape:
         raise InvalidInput(f"the result must fit the pandas labels, but {shapes}; pass .to_numpy() to drop them")
     return shape
@@ -80,8 +77,9 @@ def _read(name: str, value: object) -> object:
     return _READERS[name](value)
 
 
-def read_each(name: str, array: Array) -> tuple[list[object], Array]:
-    """The distinct values, read exactly, and for each element its place among them."""
+def read_each(name: str, array: Array, read: Reader | None = None) -> tuple[list[object], Array]:
+    """The distinct values, read exactly, and for each element its place among them. The name picks a reader."""
+    read = read or partial(_read, name)
     values: list[object] = []
     places: dict[object, int] = {}
     codes = []
@@ -91,7 +89,7 @@ def read_each(name: str, array: Array) -> tuple[list[object], Array]:
         if key not in places:
             places[key] = len(values)
             try:
-                values.append(_read(name, value))
+                values.append(read(value))
             except (InvalidInput, Undecided) as fault:
                 raise located(fault, name, position, array.shape) from None
         codes.append(places[key])

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from exactbound.arrays.elements import Array, Values, as_array, common_shape, labelled_argument, located, read_each
+from exactbound.arrays.elements import Array, Reader, Values, as_array, common_shape, located, read_each
 from exactbound.errors import InvalidInput, LimitExceeded, Undecided
 from exactbound.inputs import read_choice
 from exactbound.numerics.precision import narrow
@@ -19,6 +19,7 @@ from exactbound.numerics.real import Infinite, Real
 from exactbound.numerics.span import Span
 from exactbound.results.enclosure import SAFE_ROUNDING, Side
 from exactbound.results.rounding import ROUNDINGS, Rounder, Rounding
+from exactbound.sequences import labelled_argument
 from exactbound.workers import read_executor, run_chunks
 
 # Three digits more than a float has, so that few values need a second evaluation.
@@ -33,13 +34,15 @@ def evaluate(
     side: Side | None,
     rounding: Rounding | None,
     executor: Executor | None,
+    **readers: Reader,
 ) -> Values:
+    """Each argument is read as its name says, unless `readers` has another reader for it."""
     chosen = SAFE_ROUNDING[side] if rounding is None else read_choice("rounding", rounding, ROUNDINGS)
     evaluation = _Evaluation(formula, chosen, rounding is None and side is not None)
     executor, labelled = read_executor(executor), labelled_argument(arguments)
     given = {name: as_array(name, value) for name, value in arguments.items()}
     shape = common_shape(given, labelled)
-    columns = [read_each(name, array) for name, array in given.items()]
+    columns = [read_each(name, array, readers.get(name)) for name, array in given.items()]
     codes = np.stack([np.broadcast_to(code, shape).ravel() for _, code in columns], axis=1)
     firsts, places = _distinct_rows(codes)
     chunks = (

@@ -2,7 +2,7 @@
 
 from exactbound.distributions.quantiles import first_count
 from exactbound.distributions.tails import cdf, pmf
-from exactbound.inputs import DIGITS, Count, Number, read_count, read_counts, read_probability
+from exactbound.inputs import DIGITS, Count, Number, read_count, read_probability, read_tail_counts
 from exactbound.numerics.expressions import log
 from exactbound.numerics.real import Real
 from exactbound.results.enclosure import Enclosure, enclosure
@@ -44,4 +44,4 @@ def binomial_isf(q: Number, m: Count, p: Number) -> int:
 
 
 def _read(k: Count, m: Count, p: Number) -> tuple[int, int, Real]:
-    return *read_counts(k, m, least_m=0), read_probability("p", p)
+    return *read_tail_counts(k, m), read_probability("p", p)

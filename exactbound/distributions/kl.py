@@ -1,6 +1,8 @@
 """KL divergences in nats, and the inverses of the binary one."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from math import prod
 
 from exactbound.distributions.divergences import (
     budget_for,
@@ -14,22 +16,23 @@ from exactbound.inputs import (
     DIGITS,
     Count,
     Number,
-    is_sequence,
     read_count,
     read_delta,
     read_nonnegative,
     read_positive,
     read_probability,
     read_real,
-    read_sequence,
 )
-from exactbound.numerics.expressions import add, divide, multiply, subtract, total
+from exactbound.numerics.expressions import add, divide, log, multiply, subtract, total
 from exactbound.numerics.precision import compare
-from exactbound.numerics.rational import HALF, ONE, ZERO, rational
+from exactbound.numerics.rational import HALF, ONE, ZERO, Rational, rational
 from exactbound.numerics.real import INFINITY, Real
+from exactbound.numerics.sums import SHORT_BITS, SHORT_TERMS, full_sums
 from exactbound.results.enclosure import Bound, Enclosure, bound, enclosure
+from exactbound.sequences import Shaped, labelled_argument, read_shaped, shared_shape
 
 _LEAST_MASS, _MOST_MASS = rational(10**6 - 1, 10**6), rational(10**6 + 1, 10**6)
+_DIVIDED_BITS = 1 << 23
 
 
 def binary_kl(q: Number, p: Number, *, digits: int = DIGITS) -> Enclosure:
@@ -66,13 +69,17 @@ def gaussian_kl(
     *,
     digits: int = DIGITS,
 ) -> Enclosure:
-    """KL(Q‖P) for Gaussians with diagonal covariance. A scalar stands for every coordinate."""
-    coordinates = _broadcast(
-        mean_q=_read_each("mean_q", mean_q, read_real),
-        variance_q=_read_each("variance_q", variance_q, read_positive),
-        mean_p=_read_each("mean_p", mean_p, read_real),
-        variance_p=_read_each("variance_p", variance_p, read_positive),
-    )
+    """KL(Q‖P) for Gaussians with diagonal covariance. Arrays share one shape; a scalar stands for every coordinate."""
+    labelled_argument({"mean_q": mean_q, "variance_q": variance_q, "mean_p": mean_p, "variance_p": variance_p})
+    arguments = {
+        "mean_q": read_shaped("mean_q", mean_q, read_real),
+        "variance_q": read_shaped("variance_q", variance_q, read_positive),
+        "mean_p": read_shaped("mean_p", mean_p, read_real),
+        "variance_p": read_shaped("variance_p", variance_p, read_positive),
+    }
+    size = prod(shared_shape(arguments))
+    columns = [each.numbers if each.shape else repeat(each.numbers[0], size) for each in arguments.values()]
+    coordinates = list(zip(*columns, strict=True))
     # 2·KL = Σ (μq − μp)²/vp + (r − 1 − ln r), with r = vq/vp.
     shifts = ((subtract(mq, mp), vp) for mq, _, mp, vp in coordinates)
     means = total(divide(multiply(shift, shift), vp) for shift, vp in shifts)
@@ -82,37 +89,53 @@ def gaussian_kl(
 
 def discrete_kl(q: Number | Iterable[Number], p: Number | Iterable[Number], *, digits: int = DIGITS) -> Enclosure:
     """Σ q·ln(q/p). Each distribution must sum to within 1e-6 of 1, and is then normalised exactly."""
-    posterior, prior = _read_distribution("q", q), _read_distribution("p", p)
-    if len(posterior) != len(prior):
-        raise InvalidInput(f"q and p must have the same length, but have {len(posterior)} and {len(prior)}")
-    pairs = list(zip(posterior, prior, strict=True))
+    labelled_argument({"q": q, "p": p})
+    (posterior, mass_q), (prior, mass_p) = _read_distribution("q", q), _read_distribution("p", p)
+    shared_shape({"q": posterior, "p": prior})
+    pairs = list(zip(posterior.numbers, prior.numbers, strict=True))
     if any(a != ZERO and b == ZERO for a, b in pairs):
         return enclosure(INFINITY, digits)
-    # Both sum to 1, so adding p − q to every term changes nothing, and makes each one at least 0.
+    if _is_cheap_to_divide(len(pairs), mass_q) and _is_cheap_to_divide(len(pairs), mass_p):
+        return enclosure(_unnormalised_kl([(divide(a, mass_q), divide(b, mass_p)) for a, b in pairs]), digits)
+    return enclosure(_normalised_afterwards(pairs, mass_q, mass_p), digits)
+
+
+def _unnormalised_kl(pairs: Sequence[tuple[Real, Real]]) -> Real:
+    """Σ (a·ln(a/b) + b − a), where every term is at least 0. Between distributions, the b − a add up to 0."""
     unused = total(b for a, b in pairs if a == ZERO)
-    return enclosure(add(unused, mass_divergence((a, b) for a, b in pairs if a != ZERO)), digits)
+    return add(unused, mass_divergence((a, b) for a, b in pairs if a != ZERO))
 
 
-def _read_each(name: str, values: object, read: Callable[[str, object], Real]) -> Real | list[Real]:
-    if not is_sequence(values) and getattr(values, "ndim", 0) == 0:
-        return read(name, values)
-    return [read(f"{name}[{index}]", value) for index, value in enumerate(read_sequence(name, values))]
+def _is_cheap_to_divide(terms: int, mass: Real) -> bool:
+    """A sum can be as long as all its terms together, and dividing each of them by it is then quadratic."""
+    if terms <= SHORT_TERMS:
+        return True
+    return isinstance(mass, Rational) and mass.core_bits <= max(SHORT_BITS, _DIVIDED_BITS // terms)
 
 
-def _broadcast(**columns: Real | list[Real]) -> list[tuple[Real, ...]]:
-    lengths = {name: len(column) for name, column in columns.items() if isinstance(column, list)}
-    if len(set(lengths.values())) > 1:
-        found = ", ".join(f"{name} has {length}" for name, length in lengths.items())
-        raise InvalidInput(f"the sequences must have the same length, but {found}")
-    length = max(lengths.values(), default=1)
-    return list(zip(*(c if isinstance(c, list) else [c] * length for c in columns.values()), strict=True))
+def _normalised_afterwards(pairs: Sequence[tuple[Real, Real]], mass_q: Real, mass_p: Real) -> Real:
+    """With D for `_unnormalised_kl`, and sums A and B, the divergence is (D(a, b) − D(A, B))/A."""
+    if _are_proportional(pairs):
+        return ZERO
+    if isinstance(mass_q, Rational) and isinstance(mass_p, Rational):
+        of_masses = mass_divergence([(mass_q, mass_p)])
+    else:
+        # This form need not know whether the two sums are equal.
+        of_masses = add(multiply(mass_q, subtract(log(mass_q), log(mass_p))), subtract(mass_p, mass_q))
+    return divide(subtract(_unnormalised_kl(pairs), of_masses), mass_q)
 
 
-def _read_distribution(name: str, values: object) -> list[Real]:
-    read = _read_each(name, values, read_nonnegative)
-    masses = read if isinstance(read, list) else [read]
-    mass = total(masses)
+def _are_proportional(pairs: Sequence[tuple[Real, Real]]) -> bool:
+    first_a, first_b = next((a, b) for a, b in pairs if a != ZERO)
+    others = ((a, b) for a, b in pairs if (a, b) != (first_a, first_b))
+    return all(compare(multiply(a, first_b), multiply(b, first_a)) == 0 for a, b in others)
+
+
+def _read_distribution(name: str, values: object) -> tuple[Shaped, Real]:
+    """The masses and their sum."""
+    masses = read_shaped(name, values, read_nonnegative)
+    mass = total(masses.numbers, full_sums)
     if compare(mass, _LEAST_MASS) < 0 or compare(mass, _MOST_MASS) > 0:
-        hint = "divide it by its sum" if isinstance(read, list) else "for two coins, use binary_kl"
+        hint = "divide it by its sum" if masses.shape else "for two coins, use binary_kl"
         raise InvalidInput(f"{name} must sum to 1 within 1e-6, but sums to {enclosure(mass, 12)}; {hint}")
-    return [divide(each, mass) for each in masses]
+    return Shaped(masses.shape or (1,), masses.numbers), mass

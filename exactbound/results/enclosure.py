@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 from gmpy2 import mpz
 
 from exactbound.errors import InvalidInput, LimitExceeded
-from exactbound.inputs import MAX_EXPONENT, Count, read_choice, read_count, read_digits, read_real, shown
+from exactbound.inputs import MAX_EXPONENT, Count, read_choice, read_count, read_digits, read_real
 from exactbound.numerics.precision import compare, narrow, separated
 from exactbound.numerics.real import Infinite, Real
 from exactbound.numerics.span import Span
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 Side = Literal["lower", "upper"]
 SAFE_ROUNDING: dict[Side | None, Rounding] = {"upper": "up", "lower": "down", None: "nearest"}
-_INFINITIES = {"inf": 1, "+inf": 1, "infinity": 1, "-inf": -1, "-infinity": -1}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -127,7 +126,7 @@ class Enclosure:
         return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(mantissa, self._span.exp))
 
     def _holds(self, relation: Callable[[int, int], Any], other: object) -> bool:
-        recipe = _comparand(other)
+        recipe = read_real("the value compared with a result", other, infinite=True)
         sign = None
         if not (isinstance(recipe, Infinite) or isinstance(self._recipe, Infinite)):
             sign = separated(self._span, other._span if isinstance(other, Enclosure) else _span_of(recipe, 30))
@@ -188,14 +187,3 @@ def bound(recipe: Real, side: Side, digits: Count, theorem: str | None = None, f
 def _span_of(recipe: Real, digits: int) -> Span:
     # An infinity has no span, so its sign stands in for one.
     return Span.of(recipe.sign, 1) if isinstance(recipe, Infinite) else narrow(recipe, digits)
-
-
-def _comparand(other: object) -> Real:
-    """Any number; unlike an argument, it may be a plain infinity."""
-    try:
-        return read_real("the value compared with a result", other, infinite=True)
-    except InvalidInput:
-        sign = _INFINITIES.get(shown(other).lower())
-        if sign is None:
-            raise
-        return Infinite(sign)

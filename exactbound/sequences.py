@@ -1,0 +1,122 @@
+"""Reads arguments that hold many numbers and are paired by position: their shapes and their pandas labels."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sized
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+from exactbound.errors import InvalidInput
+from exactbound.inputs import is_sequence, read_sequence, refusal, require_few_enough
+from exactbound.numerics.real import Real
+
+# NumPy's own limit. It also ends the reading of a list that holds itself.
+_MAX_DIMENSIONS = 64
+
+
+@dataclass(frozen=True)
+class Shaped:
+    """The numbers of one argument, row by row. A scalar has the shape ()."""
+
+    shape: tuple[int, ...]
+    numbers: list[Real]
+
+
+def labelled_argument(arguments: Mapping[str, object]) -> Any:
+    """The first Series or DataFrame, if there is one. Values pair by position, so all labels must agree."""
+    found: list[tuple[str, Any]] = [(name, value) for name, value in arguments.items() if _is_labelled(value)]
+    for name, value in found[1:]:
+        first = found[0][1]
+        if value.ndim != first.ndim or not all(a.equals(b) for a, b in zip(value.axes, first.axes, strict=True)):
+            raise InvalidInput(
+                f"{found[0][0]} and {name} have different labels; align them, or pass .to_numpy() to pair by position"
+            )
+    return found[0][1] if found else None
+
+
+def check_size(name: str, value: object) -> None:
+    """Refuses nested sequences that hold too many numbers, before any is copied. Rows may be shared, or ranges."""
+    rows: dict[int, Any] = {id(value): value} if _size(value) else {}
+    repeats = Counter(list(rows))
+    for _ in range(_MAX_DIMENSIONS + 1):
+        sizes = [(row, _size(row) * repeats[key]) for key, row in rows.items()]
+        require_few_enough(name, sum(size for row, size in sizes if isinstance(row, range)), stored=False)
+        require_few_enough(name, sum(size for _, size in sizes), stored=True)
+        inner = [(item, repeats[key]) for key, row in rows.items() for item in _rows_among(row)]
+        if not inner:
+            return
+        rows, repeats = {id(item): item for item, _ in inner}, Counter()
+        for item, times in inner:
+            repeats[id(item)] += times
+    raise InvalidInput(f"{name} must have at most {_MAX_DIMENSIONS} dimensions")
+
+
+def read_shaped(name: str, value: object, read: Callable[[str, object], Real]) -> Shaped:
+    """A scalar, a flat sequence, nested lists, or an array or a DataFrame of any shape."""
+    check_size(name, value)
+    shape, items = _flattened(name, value)
+    return Shaped(shape, [read(place, item) for place, item in zip(_places(name, shape), items, strict=True)])
+
+
+def shared_shape(arguments: Mapping[str, Shaped]) -> tuple[int, ...]:
+    """The one shape of all that are not scalars. Broadcasting would pair a row with a column unasked."""
+    shapes = {name: argument.shape for name, argument in arguments.items() if argument.shape}
+    if len(set(shapes.values())) > 1:
+        found = ", ".join(f"{name} has {' x '.join(map(str, shape))}" for name, shape in shapes.items())
+        raise InvalidInput(f"the sequences must have the same length in every dimension, but {found}")
+    return next(iter(shapes.values()), ())
+
+
+def _is_labelled(value: object) -> bool:
+    # A library that was never imported made no argument, and importing it would be slow.
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(value, pandas.Series | pandas.DataFrame)
+
+
+def _is_array(value: Any) -> bool:
+    numpy = sys.modules.get("numpy")
+    return numpy is not None and isinstance(value, numpy.ndarray) and value.ndim > 0
+
+
+def _size(value: Any) -> int:
+    if isinstance(value, range):
+        # A slice keeps the length of a vast range from overflowing.
+        return len(value[: sys.maxsize])
+    if _is_array(value) or _is_labelled(value):
+        return int(value.size)
+    return len(value) if is_sequence(value) and isinstance(value, Sized) else 0
+
+
+def _is_row(value: object) -> bool:
+    """Whether the value can be part of a larger array. Labels would be lost there, so pandas objects cannot."""
+    return isinstance(value, list | tuple | range) or _is_array(value)
+
+
+def _rows_among(items: object) -> list[object]:
+    if not isinstance(items, list | tuple) or set(map(type, items)) <= {int, float, str}:
+        return []
+    return [item for item in items if _is_row(item)]
+
+
+def _flattened(name: str, value: Any) -> tuple[tuple[int, ...], list[object]]:
+    if _is_labelled(value) and value.ndim > 1:
+        # A common dtype would round long integers beside floats.
+        value = value.astype(object).to_numpy()
+    if _is_array(value) and value.ndim > 1:
+        return value.shape, read_sequence(name, list(value.flat))
+    if not is_sequence(value) and getattr(value, "ndim", 0) == 0:
+        return (), [value]
+    items = read_sequence(name, value)
+    if not _rows_among(value):
+        return (len(items),), items
+    rows = [_flattened(name, item) for item in items if _is_row(item)]
+    if len(rows) < len(items) or len({shape for shape, _ in rows}) > 1:
+        raise refusal(name, value, "rectangular; flatten rows of different lengths and join them")
+    return (len(rows), *rows[0][0]), [item for _, row in rows for item in row]
+
+
+def _places(name: str, shape: tuple[int, ...]) -> Iterator[str]:
+    if not shape:
+        return iter([name])
+    return (f"{name}[{', '.join(map(str, index))}]" for index in product(*map(range, shape)))
