@@ -91,11 +91,11 @@ class Tie:
 
 
 def _strategy(values: Range, scope: Scope) -> strategies.SearchStrategy[Expr]:
-    low = sympy.Integer(-_REAL_REACH) if values.low is None else values.low.value(scope)
-    reach = _WHOLE_REACH if values.is_whole else 2 * _REAL_REACH
-    high = low + reach if values.high is None else values.high.value(scope)
     if values.is_whole:
-        return strategies.integers(int(low), int(high)).map(sympy.Integer)
+        first, last = values.whole_ends(scope)
+        return strategies.integers(int(first), int(first + _WHOLE_REACH if last is None else last)).map(sympy.Integer)
+    low = sympy.Integer(-_REAL_REACH) if values.low is None else values.low.value(scope)
+    high = low + 2 * _REAL_REACH if values.high is None else values.high.value(scope)
     places = strategies.integers(int(values.ends[0] == "("), _GRID - (values.ends[1] == ")"))
     return places.map(lambda place: low + (high - low) * sympy.Rational(place, _GRID))
 

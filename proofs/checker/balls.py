@@ -10,6 +10,7 @@ import sympy
 from flint import arb, fmpq
 
 from exactbound import Enclosure
+from proofs.checker.opaque import Least
 from proofs.checker.terms import Expr, Sign
 
 BITS = 512
@@ -20,13 +21,13 @@ _OPERATIONS: dict[Any, Callable[..., Ball]] = {
     sympy.Add: lambda first, *rest: sum(rest, first),
     sympy.Mul: lambda first, *rest: math.prod(rest, start=first),
     sympy.Pow: lambda base, exponent: base * base if exponent == 2 else base**exponent,
-    sympy.Min: lambda first, *rest: reduce(arb.min, rest, first),
-    sympy.Max: lambda first, *rest: reduce(arb.max, rest, first),
+    Least: lambda first, *rest: reduce(arb.min, rest, first),
     sympy.Abs: abs,
     sympy.exp: arb.exp,
     sympy.log: arb.log,
     sympy.erf: arb.erf,
     sympy.erfc: arb.erfc,
+    sympy.atan: arb.atan,
     sympy.factorial: lambda x: (x + 1).gamma(),
     type(sympy.pi): arb.pi,
     type(sympy.E): arb.const_e,
@@ -85,13 +86,18 @@ def as_expression(number: Number) -> Expr:
         number = ends(number)[0]
     if isinstance(number, int | Fraction):
         return sympy.Rational(number.numerator, number.denominator)
+    ball = as_ball(number)
+    if not (isinstance(ball, arb) and ball.is_finite()):
+        raise ValueError(f"{number!r} is neither exact nor a finite enclosure")
     constant = Enclosed(real=True)
-    constant.ball = as_ball(number)
+    constant.ball = ball
     return constant
 
 
 def as_fraction(expression: Expr) -> int | Fraction:
     """A rational expression as a Python number, which is an int if it is whole."""
+    if not expression.is_Rational:
+        raise ValueError(f"{expression} is not an exact number")
     return int(expression) if expression.is_Integer else Fraction(int(expression.p), int(expression.q))
 
 

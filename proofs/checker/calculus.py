@@ -6,43 +6,40 @@ from dataclasses import replace
 import sympy
 
 from proofs.checker.algebra import split_logarithms
-from proofs.checker.terms import Binding, Expr, Operand, Scope, Term, grouped, term, to_tex
-
-
-class Smooth(sympy.Function):  # type: ignore[misc]
-    """Smooth(order, x) is a derivative of one arbitrary smooth function."""
-
-    is_real = True
-
-    def fdiff(self, argindex: int = 2) -> Expr:
-        return Smooth(self.args[0] + 1, self.args[1])
+from proofs.checker.closed_forms import limit, partial_sum, primitive
+from proofs.checker.opaque import Least, smooth_function
+from proofs.checker.terms import Binding, Expr, Operand, Scope, Term, grouped, name_of, term, to_tex
 
 
 def arbitrary(name: str, x: Term) -> Term:
-    """Any smooth function of x. A claim may hold only one."""
-    return Term(lambda scope: Smooth(0, x.value(scope)), f"{name}({x.text})", f"{to_tex(name)}({x.tex})")
+    """Any smooth function of x. The name says which: functions of different names are unrelated."""
+    function = smooth_function(name)
+    return Term(lambda scope: function(0, x.value(scope)), f"{name}({x.text})", f"{to_tex(name)}({x.tex})", uses=x.uses)
 
 
 def at(body: Term, x: Term, operand: Operand) -> Term:
     """The value of a formula at one value of x."""
-    point = term(operand)
+    name, point = name_of(x), term(operand)
     return Term(
-        lambda scope: body.value(scope.bound({x.text: point.value(scope)})),
+        lambda scope: body.value(scope.bound({name: point.value(scope)})),
         f"[{body.text} at {x.text} = {point.text}]",
         rf"\left[{body.tex}\right]_{{{x.tex} = {point.tex}}}",
         uses=body.uses + point.uses,
     )
 
 
+def continuous(body: Term, x: Term) -> Term:
+    """The same formula, but defined only where it is continuous in x."""
+    name = name_of(x)
+    return replace(body, value=lambda scope: _derivative(body, name, 0, scope))
+
+
 def d(body: Term, x: Term, order: int = 1) -> Term:
-    """A partial derivative, with the other variables held fixed."""
+    """A partial derivative, with the other variables held fixed. It is defined only where the formula is smooth."""
+    name = name_of(x)
 
     def value(scope: Scope) -> Expr:
-        free, point = sympy.Dummy(real=True), x.value(scope)
-        inner = Scope({**scope.values, x.text: free})
-        derivative = sympy.diff(body.value(inner), free, order)
-        scope.needs.extend((needed.subs(free, point), sign) for needed, sign in inner.needs)
-        return derivative.subs(free, point)
+        return _derivative(body, name, order, scope)
 
     text, tex = {1: ("", ""), 2: ("²", "^2"), 3: ("³", "^3")}[order]
     return _prefixed(value, f"∂{text}/∂{x.text}{text}", rf"\partial_{grouped(x.tex)}{tex}", body, Binding.POWER)
@@ -51,15 +48,13 @@ def d(body: Term, x: Term, order: int = 1) -> Term:
 def integral(body: Term, x: Term, start: Operand, end: Operand) -> Term:
     """A definite integral. The integrand must be defined on the whole real line."""
     low, high = term(start), term(end)
+    name = name_of(x)
 
     def value(scope: Scope) -> Expr:
         free = sympy.Dummy(real=True)
-        integrand = split_logarithms(body.value(scope.bound({x.text: free})))
-        if not integrand.is_polynomial(free):
-            return sympy.integrate(integrand, (free, low.value(scope), high.value(scope)))
-        # The general integrator is slow to notice a polynomial.
-        primitive = sympy.Poly(integrand, free).integrate().as_expr()
-        return primitive.subs(free, high.value(scope)) - primitive.subs(free, low.value(scope))
+        integrand = split_logarithms(body.value(scope.bound({name: free})))
+        area = primitive(integrand, free, scope)
+        return _at_end(area, free, high, scope) - _at_end(area, free, low, scope)
 
     whole = _prefixed(value, f"∫[{low.text}, {high.text}]", rf"\int_{grouped(low.tex)}^{grouped(high.tex)}", body)
     uses = whole.uses + low.uses + high.uses
@@ -67,19 +62,22 @@ def integral(body: Term, x: Term, start: Operand, end: Operand) -> Term:
 
 
 def limit_at_infinity(body: Term, x: Term) -> Term:
+    """A limit, which must be finite. The formula must be defined for every x > 0."""
+    name = name_of(x)
+
     def value(scope: Scope) -> Expr:
         free = sympy.Dummy(positive=True)
-        return sympy.limit(body.value(scope.bound({x.text: free})), free, sympy.oo)
+        return limit(body.value(scope.bound({name: free})), free, scope)
 
     return _prefixed(value, f"lim[{x.text} → ∞]", rf"\lim_{{{x.tex} \to \infty}}", body)
 
 
 def total(body: Term, index: Term, start: Operand, end: Operand) -> Term:
-    """A sum over whole numbers, both ends included."""
+    """A sum over whole numbers, both ends included. The ends must be whole."""
     first, last = term(start), term(end)
 
     def value(scope: Scope) -> Expr:
-        low, high = first.value(scope), last.value(scope)
+        low, high = scope.need_whole(first.value(scope)), scope.need_whole(last.value(scope))
         if low.is_Integer and high.is_Integer:
             return sympy.Add(*_members(body, index, low, high, scope))
         return _sum_of_any_length(body, index, low, scope.need(high - low, "nonnegative") + low, scope)
@@ -97,7 +95,37 @@ def product(body: Term, index: Term, start: Operand, end: Operand) -> Term:
     return _ranging(value, "∏", r"\prod", body, index, first, last)
 
 
+def _derivative(body: Term, name: str, order: int, scope: Scope) -> Expr:
+    """The derivative of the formula that holds for a general x, so that no special case such as 0·ln 0 applies.
+
+    Every operation is continuous where its needs are met. All but `Least` are smooth where they are met strictly.
+    """
+    free, point = sympy.Dummy(real=True), scope.values[name]
+    inner = Scope({**scope.values, name: free})
+    general = body.value(inner)
+    for needed, sign in inner.needs:
+        is_strict = order > 0 and sign == "nonnegative" and needed.has(free)
+        scope.need(needed.subs(free, point), "positive" if is_strict else sign)
+    if order > 0 and any(choice.has(free) for choice in general.atoms(Least)):
+        return scope.undefined()
+    derivative = sympy.diff(general, free, order).subs(free, point)
+    # sympy writes the slope of x^n as n·x^n/x.
+    return scope.undefined() if derivative.has(sympy.nan, sympy.zoo) else derivative
+
+
+def _at_end(area: Expr, x: Expr, end: Term, scope: Scope) -> Expr:
+    inner = Scope(scope.values)
+    place = end.value(inner)
+    if place in (sympy.oo, -sympy.oo) and inner.needs == [(sympy.oo, "positive")]:
+        far = sympy.Dummy(positive=True)
+        return limit(area.subs(x, sympy.sign(place) * far), far, scope)
+    scope.needs.extend(inner.needs)
+    return area.subs(x, place)
+
+
 def _members(body: Term, index: Term, low: Expr, high: Expr, scope: Scope) -> list[Expr]:
+    if not (low.is_Integer and high.is_Integer):
+        raise ValueError(f"{index.text} must run between two definite whole numbers")
     return [body.value(scope.bound({index.text: sympy.Integer(i)})) for i in range(low, high + 1)]
 
 
@@ -106,17 +134,25 @@ def _sum_of_any_length(body: Term, index: Term, low: Expr, high: Expr, scope: Sc
     inner = Scope({**scope.values, index.text: low + before})
     summand = body.value(inner)
     # Every summand must be defined. Writing high = index + after says that the index is at most high.
-    (length,) = high.free_symbols
-    (solved,) = sympy.solve(high - (low + before + after), length)
+    within = _solved(sympy.expand(high - (low + before + after)), high.free_symbols)
     for needed, sign in inner.needs:
         for part in sympy.Mul.make_args(needed) if sign == "nonzero" else [needed]:
-            scope.need(part.subs(length, solved) if part.has(before) else part, sign)
-    return sympy.summation(summand, (before, 0, high - low))
+            scope.need(part.subs(within) if part.has(before) else part, sign)
+    return partial_sum(summand, before, high - low, scope)
+
+
+def _solved(zero: Expr, symbols: set[Expr]) -> dict[Expr, Expr]:
+    """One of the symbols in terms of the rest, if the equation is linear in it. Otherwise nothing."""
+    for symbol in sorted(symbols, key=str):
+        slope = sympy.diff(zero, symbol)
+        if slope.is_Rational and slope != 0:
+            return {symbol: symbol - zero / slope}
+    return {}
 
 
 def _ranging(value: Callable[[Scope], Expr], text: str, tex: str, body: Term, index: Term, a: Term, b: Term) -> Term:
     limits = f"_{{{index.tex}={a.tex}}}^{grouped(b.tex)}"
-    return _prefixed(value, f"{text}[{index.text} = {a.text}..{b.text}]", tex + limits, body)
+    return _prefixed(value, f"{text}[{name_of(index)} = {a.text}..{b.text}]", tex + limits, body)
 
 
 def _prefixed(

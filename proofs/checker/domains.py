@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import sympy
 
-from proofs.checker.terms import Expr, Operand, Scope, Term, term
+from proofs.checker.terms import Expr, Operand, Scope, Term, name_of, term
 
 Ends = Literal["()", "(]", "[)", "[]"]
 
@@ -20,6 +20,15 @@ class Range:
     high: Term | None
     ends: Ends = "()"
     is_whole: bool = False
+
+    def __post_init__(self) -> None:
+        name = name_of(self.x)
+        if self.ends not in get_args(Ends):
+            raise ValueError(f"the ends of {name} must be one of {', '.join(get_args(Ends))}")
+        if self.low is None and (self.high is not None or self.is_whole):
+            raise ValueError(f"{name} needs a lower end")
+        if self.is_whole and self.ends != ("[)" if self.high is None else "[]"):
+            raise ValueError(f"{name} is whole, so its ends must be included")
 
     @property
     def is_finite(self) -> bool:
@@ -40,16 +49,30 @@ class Range:
         """Expressions that between them take every value of the range, as a new symbol takes all of its own."""
         if self.low is None:
             return [sympy.Symbol(self.x.text, real=True)]
+        if self.is_whole:
+            first, last = self.whole_ends(scope)
+            if last is None:
+                return [first + sympy.Symbol(self.x.text, integer=True, nonnegative=True)]
+            if not (first.is_Integer and last.is_Integer):
+                raise ValueError(f"{self.x.text} must run between two definite rational numbers")
+            return [sympy.Integer(i) for i in range(first, last + 1)]
         low, t = self.low.value(scope), sympy.Symbol(self.x.text, positive=True)
         included = [low] if self.ends[0] == "[" else []
         if self.high is None:
-            count = sympy.Symbol(self.x.text, integer=True, nonnegative=True)
-            return [low + count] if self.is_whole else [low + t, *included]
+            return [low + t, *included]
         high = self.high.value(scope)
-        if self.is_whole:
-            return [sympy.Integer(i) for i in range(low, high + 1)]
         scope.need(high - low, "positive")
         return [(low * t + high) / (1 + t), *included, *([high] if self.ends[1] == "]" else [])]
+
+    def whole_ends(self, scope: Scope) -> tuple[Expr, Expr | None]:
+        """The first and last members of a whole range. An end must be a rational number, or be known to be whole."""
+
+        def rounded(end: Term, inward: Expr) -> Expr:
+            value = end.value(scope)
+            return inward(value) if value.is_Rational else scope.need_whole(value)
+
+        assert self.low is not None
+        return rounded(self.low, sympy.ceiling), None if self.high is None else rounded(self.high, sympy.floor)
 
 
 def real(x: Term) -> Range:
@@ -84,6 +107,8 @@ def cases(given: Sequence[Range], scope: Scope | None = None) -> Iterator[Scope]
     if not given:
         yield scope
         return
+    if given[0].x.text in scope.values:
+        raise ValueError(f"{given[0].x.text} is given twice")
     for value in given[0].cover(scope):
         yield from cases(given[1:], Scope({**scope.values, given[0].x.text: value}, list(scope.needs)))
 

@@ -10,6 +10,7 @@ from functools import cache
 import sympy
 
 from proofs.checker.balls import Number, as_expression, as_fraction
+from proofs.checker.opaque import Least
 from proofs.checker.terms import (
     Binding,
     Claim,
@@ -20,6 +21,7 @@ from proofs.checker.terms import (
     Term,
     bracketed,
     grouped,
+    name_of,
     number,
     term,
     to_tex,
@@ -27,7 +29,8 @@ from proofs.checker.terms import (
 )
 
 pi = Term(lambda _: sympy.pi, "π", to_tex("π"))
-infinity = Term(lambda _: sympy.oo, "∞", to_tex("∞"))
+# No claim can meet this need, so ∞ serves only as an end of an integral, which drops it.
+infinity = Term(lambda scope: scope.need(sympy.oo, "positive"), "∞", to_tex("∞"))
 
 
 def ln(operand: Operand) -> Term:
@@ -61,16 +64,16 @@ def sqrt(operand: Operand) -> Term:
 
 
 def least(*operands: Operand) -> Term:
-    return _extreme("min", sympy.Min, [term(operand) for operand in operands])
+    return _extreme("min", 1, [term(operand) for operand in operands])
 
 
 def greatest(*operands: Operand) -> Term:
-    return _extreme("max", sympy.Max, [term(operand) for operand in operands])
+    return _extreme("max", -1, [term(operand) for operand in operands])
 
 
 def choose(whole: Term, part: Term) -> Term:
     def value(scope: Scope) -> Expr:
-        n, k = whole.value(scope), part.value(scope)
+        n, k = scope.need_whole(whole.value(scope)), scope.need_whole(part.value(scope))
         rest = scope.need(n - scope.need(k, "nonnegative"), "nonnegative")
         if k.is_Integer and rest.is_Integer and k >= 0 and rest >= 0:
             return sympy.Integer(math.comb(n, k))
@@ -95,6 +98,8 @@ def let(name: str, body: Term) -> Term:
 
 def define(name: str, parameters: Sequence[Term], body: Term, *, tex: str | None = None) -> Callable[..., Term]:
     """A function. Variables of the body that are not parameters keep their meaning from outside."""
+    if len({name_of(x) for x in parameters}) < len(parameters):
+        raise ValueError(f"{name} has two parameters of one name")
     definition = Definition(_call(name, parameters, body.value, tex), body)
 
     def call(*operands: Operand) -> Term:
@@ -129,7 +134,10 @@ def indexed(name: str) -> Callable[..., Term]:
 
     def member(*indices: Term) -> Term:
         def value(scope: Scope) -> Expr:
-            return sympy.Symbol(f"{name}{[int(index.value(scope)) for index in indices]}", real=True)
+            place = [index.value(scope) for index in indices]
+            if not all(index.is_Integer for index in place):
+                raise ValueError(f"each index of {name} must be one whole number")
+            return sympy.Symbol(f"{name}{place}", real=True)
 
         text, tex = ",".join(index.text for index in indices), ",".join(index.tex for index in indices)
         return Term(value, f"{name}[{text}]", f"{to_tex(name)}_{grouped(tex)}")
@@ -137,9 +145,8 @@ def indexed(name: str) -> Callable[..., Term]:
     return member
 
 
-def _extreme(name: str, pick: Callable[..., Expr], arguments: list[Term]) -> Term:
-    # sympy would choose between numbers in floating point, so the choice is left to ball arithmetic.
-    return _call(name, arguments, lambda scope: pick(*(x.value(scope) for x in arguments), evaluate=False), f"\\{name}")
+def _extreme(name: str, sign: int, arguments: list[Term]) -> Term:
+    return _call(name, arguments, lambda scope: sign * Least(*(sign * x.value(scope) for x in arguments)), f"\\{name}")
 
 
 def _call(name: str, arguments: Sequence[Term], value: Callable[[Scope], Expr], tex: str | None = None) -> Term:

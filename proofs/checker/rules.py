@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from proofs.checker.calculus import at, d
+from proofs.checker.calculus import at, continuous, d
 from proofs.checker.domains import Range
 from proofs.checker.functions import ln
 from proofs.checker.terms import Claim, Operand, Term, term
@@ -42,9 +42,13 @@ def convexity(x: Term, operand: Operand) -> Rule:
 
 
 def _starting_at(x: Term, point: Term, claim: Claim, given: Sequence[Range]) -> list[Claim]:
-    """The claim holds at the point, and the whole way from there to x is among the values given."""
-    way = given[-1]
-    if way.x is not x or way.is_whole or claim.sign != "nonnegative":
+    """The claim holds at the point, and the whole way from there to x is among the values given.
+
+    Each rule also takes a derivative at all of those values, which shows that the gap is smooth there. The point may
+    be an end that is left out, so the gap must be continuous at it.
+    """
+    way = given[-1] if given else None
+    if way is None or way.x is not x or way.is_whole or claim.sign != "nonnegative":
         raise ValueError(f"this rule proves only ≤ and ≥, with {x.text} real and given last")
     inside = ([] if way.low is None else [point >= way.low]) + ([] if way.high is None else [point <= way.high])
-    return [*inside, d(point, x) == 0, at(claim.gap, x, point) >= 0]
+    return [*inside, d(point, x) == 0, at(continuous(claim.gap, x), x, point) >= 0]

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, Literal, TypeAlias
@@ -43,6 +44,15 @@ class Scope:
 
     def need(self, value: Expr, sign: Sign) -> Expr:
         self.needs.append((value, sign))
+        return value
+
+    def undefined(self) -> Expr:
+        """A value that is not known to exist. It leaves a need that nothing meets, even if it cancels later."""
+        return self.need(sympy.nan, "zero")
+
+    def need_whole(self, value: Expr) -> Expr:
+        if not value.is_integer:
+            self.undefined()
         return value
 
     def bound(self, values: Mapping[str, Expr]) -> Scope:
@@ -181,7 +191,12 @@ def term(operand: Operand) -> Term:
 
 
 def number(digits: str) -> Term:
-    """An exact decimal without a sign, such as "0.05" or "8.8e-5"."""
+    """An exact decimal, such as "0.05" or "8.8e-5"."""
+    if digits.startswith("-"):
+        return -number(digits[1:])
+    if "/" in digits:
+        above, below = digits.split("/")
+        return number(above) / number(below)
     exact = sympy.Rational(digits)
     mantissa, _, exponent = digits.partition("e")
     if exponent:
@@ -195,6 +210,15 @@ def variable(name: str) -> Term:
 
 def variables(names: str) -> list[Term]:
     return [variable(name) for name in names.split()]
+
+
+def name_of(x: Term) -> str:
+    """The name of a variable. Any other formula is refused, since giving its name a value would not change it."""
+    probe = sympy.Dummy(real=True)
+    with suppress(KeyError):
+        if x.value(Scope({x.text: probe})) == probe:
+            return x.text
+    raise ValueError(f"{x.text} is not a variable")
 
 
 def to_tex(name: str) -> str:

@@ -10,8 +10,8 @@ from flint import ctx
 
 from proofs.checker.algebra import proves
 from proofs.checker.balls import BITS, Enclosed, has_sign
-from proofs.checker.calculus import Smooth
 from proofs.checker.domains import Range, cases
+from proofs.checker.opaque import Smooth
 from proofs.checker.rules import Rule
 from proofs.checker.terms import Claim, Expr, Scope
 
@@ -30,6 +30,7 @@ class Verdict:
 
 def decide(claim: Claim, given: Sequence[Range] = (), by: Sequence[Rule] = ()) -> Verdict:
     """Try both to prove the claim and to break it, so that each half is a check on the other."""
+    _check_names(claim)
     premises = [claim]
     for rule in by:
         premises = [simpler for premise in premises for simpler in rule.premises(premise, given)]
@@ -58,6 +59,14 @@ def is_defined(scope: Scope) -> bool:
     return all(proves(needed, sign) for needed, sign in dict.fromkeys(scope.needs))
 
 
+def _check_names(claim: Claim) -> None:
+    meanings: dict[str, str] = {}
+    for definition in claim.gap.uses:
+        meaning = definition.meaning if isinstance(definition.meaning, str) else definition.meaning.text
+        if meanings.setdefault(definition.name.text, meaning) != meaning:
+            raise ValueError(f"{definition.name.text} has two meanings in {claim.text}")
+
+
 def _is_proved(premise: Claim, case: Scope) -> bool:
     scope = Scope(case.values)
     gap = premise.gap.value(scope)
@@ -65,8 +74,7 @@ def _is_proved(premise: Claim, case: Scope) -> bool:
 
 
 def _counterexample(claim: Claim, gap: Expr, scope: Scope) -> str | None:
-    # The exponential is one smooth function, and all of its derivatives are at hand.
-    gap = gap.replace(Smooth, lambda _, x: sympy.exp(x))
+    gap = _with_exponentials(gap)
     symbols = gap.free_symbols.union(*(value.free_symbols for value in scope.values.values()))
     unknowns = sorted((symbol for symbol in symbols if not isinstance(symbol, Enclosed)), key=str)
     draw = random.Random(0)
@@ -78,6 +86,14 @@ def _counterexample(claim: Claim, gap: Expr, scope: Scope) -> str | None:
             where = ", ".join(f"{name} = {value}" for name, value in values.items())
             return f"false at {where}" if where else "false"
     return None
+
+
+def _with_exponentials(gap: Expr) -> Expr:
+    """e^x, 2·e^x and so on for the arbitrary functions. They are smooth, and are their own derivatives."""
+    functions = sorted({call.func for call in gap.atoms(Smooth)}, key=str)
+    return gap.replace(
+        lambda part: isinstance(part, Smooth), lambda call: (functions.index(call.func) + 1) * sympy.exp(call.args[1])
+    )
 
 
 def _candidates(symbol: Expr) -> list[Expr]:
