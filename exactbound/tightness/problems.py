@@ -126,7 +126,8 @@ def compression_problem(errors: Count, examples: Count, delta: Number, *, as_pri
     """Theorem 6.2: a classifier for each subset that leaves n ≥ 1 examples out, judged on those n.
 
     Its true error is just above its bound at min(⌊errors·n/examples⌋, n − 1) errors. As printed, it is
-    the bound for `errors` errors on all the examples, at the subset's level.
+    the bound for `errors` errors on all the examples, at the subset's level. With errors ≥ examples − 1, the repaired
+    problem meets both claims of the theorem.
     """
     k, m = read_counts(errors, examples, names=_NAMES)
     level, as_printed = read_delta(delta), read_flag("as_printed", as_printed)

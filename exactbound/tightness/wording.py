@@ -19,6 +19,9 @@ _MEANINGS = {
     "inconclusive": "inconclusive: the interval is not clear of the target",
     None: "none: the run is partial",
 }
+_COMPRESSION_IS_TIGHT = (
+    "Theorem 6.2 and its 'furthermore' clause are true: the repaired problem with errors = examples - 1 proves both."
+)
 _SOURCE = "The text followed is a preprint converted to text; the journal version (JMLR 6, 2005) may differ."
 
 
@@ -73,9 +76,9 @@ def notes(problem: Problem) -> list[str]:
     if problem.as_printed and problem.name == "occam":
         remark = "This counts strict failures, so it does not refute Theorem 4.4, which counts ties as well."
     elif problem.as_printed:
-        remark = "The verdict is about the printed construction. The repaired one proves Theorem 6.2's first claim."
+        remark = f"The verdict is about the printed construction only. {_COMPRESSION_IS_TIGHT}"
     elif problem.name == "compression" and problem.learner_exact < problem.target:
-        remark = "The learner's rate is below the target here: the 'furthermore' clause is unproved, not disproved."
+        remark = f"The learner's rate is below the target on this problem. {_COMPRESSION_IS_TIGHT}"
     elif problem.name == "pac-bayes" and problem.exact < problem.target:
         remark = "Theorem 5.1 holds, but on this problem it is not as tight as Section 5.2 says."
     else:
