@@ -7,7 +7,7 @@ from exactbound.bounds.occam import occam_interval, occam_lower, occam_upper
 from exactbound.bounds.pac_bayes import catoni_upper, pac_bayes_upper
 from exactbound.bounds.planning import max_errors, sample_size
 from exactbound.bounds.priors import microchoice_prior, size_prior
-from exactbound.bounds.rates import error_counts
+from exactbound.bounds.reported_rates import error_counts
 from exactbound.bounds.train_test import train_test_upper
 from exactbound.distributions.binomial import (
     binomial_cdf,

@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from exactbound.errors import InvalidInput
 from exactbound.files.delimited import find_header, first_lines, read_delimited
@@ -30,6 +30,17 @@ _MISSING_VALUE = re.compile(r"[-+#]?(n/?a|nan|inf|infinity|null|none|missing|tru
 _AFTER_ROW_NAMES = re.compile(r'(?:"")?[,;]"?(\w+)"?\s*')
 
 
+class NumberList(list[str]):
+    """Numbers that know where in the file each stood."""
+
+    def __init__(self, numbers: list[str], table: Table) -> None:
+        super().__init__(numbers)
+        self._table = table
+
+    def place(self, index: int) -> str:
+        return self._table.place(next(islice(self._table.rows, index, None)))
+
+
 def read_numbers(
     path: FilePath,
     names: Sequence[str],
@@ -41,7 +52,7 @@ def read_numbers(
     encoding: str | None = None,
     sheet: str | None = None,
     note: Callable[[str], object] | None = None,
-) -> list[str]:
+) -> NumberList:
     """Return the numbers in a file as canonical text: all of them, or the column called one of `names`.
 
     `note` is called with a line for each thing that was skipped or assumed. Without it they go to stderr.
@@ -63,7 +74,7 @@ def read_numbers(
     numbers = column_numbers(table, column, kind, decimal=decimal)
     for line in table.notes:
         (note or _warn)(line)
-    return numbers
+    return NumberList(numbers, table)
 
 
 def _warn(line: str) -> None:

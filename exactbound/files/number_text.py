@@ -7,7 +7,7 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from exactbound.errors import InvalidInput
-from exactbound.files.table import PlainNumber, Row, Table, quoted, says_percent
+from exactbound.files.table import PlainNumber, Row, Table, other_scale, quoted, says_percent
 from exactbound.inputs import read_choice
 
 Kind = Literal["count", "rate", "real"]
@@ -97,6 +97,11 @@ def column_numbers(
     if not isinstance(table.rows, list):
         raise TypeError("column_numbers needs all the rows at once: use read_table")
     decimal = read_mark(decimal)
+    if scale := other_scale(table.columns[column]):
+        raise InvalidInput(
+            f"{table.source}, column {quoted(table.columns[column])}: {quoted(scale)} scales its numbers; "
+            "write them out in full, or as percentages, and take that out of the header"
+        )
     cells = [(row, readings(row.cells[column])) for row in (table.rows if rows is None else rows)]
 
     def fault(row: Row, cause: str) -> InvalidInput:

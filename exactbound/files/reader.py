@@ -8,7 +8,7 @@ from exactbound.errors import InvalidInput
 from exactbound.files.delimited import read_delimited
 from exactbound.files.json_records import json_table, parse_json
 from exactbound.files.source import FilePath, open_source
-from exactbound.files.table import Row, Table, check_cells, check_rows, column_key
+from exactbound.files.table import Caution, Row, Table, check_cells, check_rows, column_key
 from exactbound.files.workbook import read_sheet, sheet_table
 
 _SUMMARIES = {"total", "totals", "grandtotal", "sum", "average", "avg", "mean"}
@@ -76,4 +76,4 @@ def checked_rows(table: Table, max_rows: int | None) -> Iterator[Row]:
         raise InvalidInput(f"{table.source}: there are no rows of data")
     # Pooled results can be a row in their own right, so it is the user's to delete.
     if any(column_key(cell) in _SUMMARIES for cell in last.cells):
-        table.notes.append(f"{table.place(last)}: looks like a total or an average, but was read as data")
+        table.notes.append(Caution(f"{table.place(last)}: looks like a total or an average, but was read as data"))

@@ -16,6 +16,8 @@ FilePath = str | os.PathLike[str]
 
 # Without this limit, a file with no line ends would have to be held in memory. A million floats fit.
 MAX_LINE_CHARACTERS = 2**25
+# Beyond one for each filled line. A spreadsheet may save all of its 1,048,576 rows, however few are filled.
+MAX_BLANK_LINES = 1_100_000
 
 _HEAD_BYTES = 4096
 # UTF-32 comes first because its little-endian mark starts with that of UTF-16.
@@ -34,6 +36,7 @@ _OTHER_FORMATS = {
     b"\x93NUMPY": "a NumPy array",
 }
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
+_FILLED = re.compile(r'[^\s,;|"\0\ufeff\u200b]')
 _CODE_FENCE = re.compile(r"```\w*\s*")
 
 
@@ -64,7 +67,7 @@ class Source:
         encoding = self._encoding(encoding)
         errors = "strict" if encoding else "surrogateescape"
         text = io.TextIOWrapper(self.stream, encoding or "utf-8", errors)
-        noted = False
+        noted, blank_surplus = False, 0
         try:
             for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
                 if len(line) > MAX_LINE_CHARACTERS:
@@ -72,6 +75,12 @@ class Source:
                         f"{self.name}, line {number}: longer than the limit of "
                         f"{MAX_LINE_CHARACTERS:,} characters; break it into lines"
                     )
+                if line == "\n" or not _FILLED.search(line) or _CODE_FENCE.fullmatch(line):
+                    blank_surplus += 1
+                    if blank_surplus > MAX_BLANK_LINES:
+                        raise LimitExceeded(f"{self.name}: more than the limit of {MAX_BLANK_LINES:,} blank lines")
+                else:
+                    blank_surplus -= 1
                 if not line.isascii() and _UNDECODED_BYTE.search(line):
                     line = line.encode("utf-8", "surrogateescape").decode("cp1252")
                     if not noted:
@@ -137,7 +146,7 @@ def _unreadable(name: str, error: OSError) -> InvalidInput:
 
 def _check_size(name: str, size: int, max_bytes: int | None) -> None:
     if max_bytes is not None and size > max_bytes:
-        raise LimitExceeded(f"{name}: larger than the limit of {max_bytes:,} bytes; split it")
+        raise LimitExceeded(f"{name}: larger than the limit of {max_bytes:,} bytes")
 
 
 class _Metered(io.RawIOBase):

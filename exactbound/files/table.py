@@ -13,11 +13,22 @@ HEADER_SEARCH_ROWS = 100
 # Of a table in memory. Empty cells take no room in a file, so its size is no limit on them.
 MAX_CELLS = 2**24
 
-_PERCENT = re.compile(r"(?:\bin )?(?:%|(?<![a-z])(?:percent(?:age)?|pct)(?![a-z]))")
+_PERCENT = re.compile(r"(?:\bin )?(?:[%\u066a]|(?<![a-z])(?:percent(?:age)?|pct)(?![a-z]))")
+_OTHER_SCALE = re.compile(
+    r"[‰‱\u0609\u060a]|(?<![a-z])(?:pp[mb]|bps|basis.?points?|p(?:er|ro).?mil+e?|thousands?|millions?)(?![a-z])"
+    r"|(?:(?<![a-z])(?:per|x)|[×*/]).?(?:1[,. ]?000|10+k|1k|10 ?(?:\^|\*\*|[-−])|10[3-9](?!\d)|1e[-+]?\d)"
+    r"|\(1e[-+]?\d+\)|\(10\^"
+)
 
 
 class PlainNumber(str):
     """A cell that was stored as a number, so that its point can only be a decimal point."""
+
+    __slots__ = ()
+
+
+class Caution(str):
+    """A note that bears on the numbers, so that in Python it is a warning as well."""
 
     __slots__ = ()
 
@@ -35,6 +46,7 @@ class Table:
     unit: str = "row"  # what Row.line counts: "line", "row" or "record"
     separator: str | None = None
     notes: list[str] = field(default_factory=list)  # what was skipped or assumed; show these to the user
+    index_columns: int = 0  # how many of the first columns were a DataFrame's index
 
     def find(self, names: Iterable[str]) -> int | None:
         """Return the index of the one column called any of `names`, or None."""
@@ -78,6 +90,12 @@ def says_percent(name: str) -> bool:
     return _PERCENT.search(unicodedata.normalize("NFKC", name).casefold()) is not None
 
 
+def other_scale(name: str) -> str | None:
+    """The part of a header that puts its column in a unit other than percent, such as ‰ or ppm."""
+    found = _OTHER_SCALE.search(unicodedata.normalize("NFKC", name).casefold())
+    return found[0] if found else None
+
+
 def header_score(cells: Iterable[str], keys: frozenset[str]) -> int:
     """Count the known names in a row. The header is the first row with the most."""
     return len(keys & {column_key(cell) for cell in cells if len(cell) < 200})
@@ -92,7 +110,7 @@ def no_header(source: str, known: Collection[str], first: str) -> InvalidInput:
 
 def check_rows(source: str, rows: int, max_rows: int | None) -> None:
     if max_rows is not None and rows > max_rows:
-        raise LimitExceeded(f"{source}: more than the limit of {max_rows:,} rows; split it")
+        raise LimitExceeded(f"{source}: more than the limit of {max_rows:,} rows")
 
 
 def check_cells(source: str, rows: int, columns: int) -> None:

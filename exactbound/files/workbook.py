@@ -1,7 +1,6 @@
 """Reads the cells of an xlsx workbook as text."""
 
 import io
-import re
 import warnings
 import zipfile
 from collections.abc import Collection, Iterator
@@ -9,8 +8,10 @@ from contextlib import closing
 from decimal import Decimal
 from itertools import islice
 from typing import Any
+from xml.etree import ElementTree
 
 from exactbound.errors import InvalidInput, LimitExceeded, MissingExtra
+from exactbound.files.cell_formats import unit_shown
 from exactbound.files.source import Source, empty
 from exactbound.files.table import (
     HEADER_SEARCH_ROWS,
@@ -28,8 +29,6 @@ from exactbound.files.table import (
 
 # A workbook is a zip archive, so its size says little about the work of reading it.
 MAX_EXPANSION = 20
-
-_FORMAT_LITERAL = re.compile(r'"[^"]*"|\\.')
 
 
 def read_sheet(
@@ -49,7 +48,7 @@ def read_sheet(
                     f"{source.name}: unpacks to more than the limit of {MAX_EXPANSION * max_bytes:,} bytes; "
                     "save the table alone as CSV"
                 )
-            never_calculated = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
+            never_calculated = _awaits_calculation(archive.read("xl/workbook.xml"))
         # openpyxl gives either the values or the formulas, and warns of styling that is of no use here.
         with (
             warnings.catch_warnings(action="ignore", category=UserWarning),
@@ -138,10 +137,18 @@ def _text(cell: Any) -> str:
     if isinstance(value, bool) or not isinstance(value, int | float):
         return clean(str(value))
     shortest = repr(value).removesuffix(".0")
-    style = cell.number_format or ""
-    if "%" in _FORMAT_LITERAL.sub("", style):
+    unit = unit_shown(cell.number_format or "", value < 0)
+    if unit == "scaled to %":
         # Moving the point keeps the digits; multiplying the float by 100 would invent some.
         sign, digits, exponent = Decimal(shortest).as_tuple()
         return PlainNumber(f"{Decimal((sign, digits, int(exponent) + 2)):f}%")
-    # A percent sign in quotes is only shown: the value is in percent already.
-    return PlainNumber(shortest + "%" * ("%" in style))
+    return PlainNumber(shortest + unit)
+
+
+def _awaits_calculation(workbook_part: bytes) -> bool:
+    """Whether the workbook says that the values saved with its formulas are not to be trusted."""
+    settings = ElementTree.fromstring(workbook_part).find("{*}calcPr")
+    if settings is None:
+        return False
+    on_load, completed = settings.get("fullCalcOnLoad", "").strip(), settings.get("calcCompleted", "").strip()
+    return on_load in ("1", "true") or completed in ("0", "false")

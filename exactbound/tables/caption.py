@@ -1,6 +1,7 @@
 """Says what a table's numbers guarantee, and what that assumes."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from exactbound.inputs import DIGITS, read_delta
 from exactbound.numerics.expressions import add, clipped, total
@@ -20,6 +21,13 @@ def failure_probability(contents: Contents) -> Bound | None:
     else:
         draws = read_delta(max(bound(read_delta(text), "upper", DIGITS) for text in set(texts))) if texts else ZERO
     return bound(clipped(add(read_delta(contents.delta), draws)), "upper", DIGITS)
+
+
+def row_failures(contents: Contents) -> list[str]:
+    """For each row, the whole chance that it fails; or that any does, if they are simultaneous."""
+    if contents.simultaneous:
+        return [str(failure_probability(contents))] * len(contents.lines)
+    return [str(failure_probability(replace(contents, lines=[line]))) for line in contents.lines]
 
 
 def caption(contents: Contents) -> str:

@@ -1,14 +1,14 @@
 """Reads single cells, so that every refusal names the row and the column."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from exactbound.bounds.reported_rates import read_tally
 from exactbound.errors import InvalidInput
 from exactbound.files import Row, Table, column_numbers
 from exactbound.files.number_text import DecimalMark, Kind
-from exactbound.inputs import read_count
 
 # How R, pandas, spreadsheets and people mark a cell that does not apply.
 _BLANKS = {"", "-", "--", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none"}
@@ -29,14 +29,16 @@ class Cells:
         texts = column_numbers(self.table, column, kind, decimal=self.decimal, rows=filled)
         return {row.line: text for row, text in zip(filled, texts, strict=True)}
 
-    def counts(self, column: int, role: str, rows: list[Row], least: int = 0) -> dict[int, int]:
-        """The whole numbers in the filled cells, by line."""
+    def counts(
+        self, column: int, role: str, rows: list[Row], least: int = 0, out_of: Mapping[int, int] | None = None
+    ) -> dict[int, int]:
+        """The whole numbers in the filled cells, by line. With `out_of`, a cell may be a tally such as 93/100."""
         texts, counts = self.numbers(column, "count", rows), {}
         for row in rows:
             if (text := texts.get(row.line)) is not None:
                 self._check_not_split(row, column)
                 with self.at(row, column):
-                    counts[row.line] = read_count(role, int(text) if text.isdigit() and len(text) < 60 else text, least)
+                    counts[row.line] = read_tally(role, text, least, out_of[row.line] if out_of else None)
         return counts
 
     def _check_not_split(self, row: Row, column: int) -> None:

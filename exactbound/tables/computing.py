@@ -9,7 +9,16 @@ from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from exactbound.errors import InvalidInput, LimitExceeded, Undecided
-from exactbound.inputs import Count, read_choice, read_count, read_delta, read_flag
+from exactbound.inputs import (
+    DEFAULT_DELTA,
+    Count,
+    gives_confidence,
+    read_choice,
+    read_confidence,
+    read_count,
+    read_delta,
+    read_flag,
+)
 from exactbound.numerics.expressions import both
 from exactbound.numerics.rational import rational
 from exactbound.numerics.real import Real
@@ -27,10 +36,12 @@ _OPPOSITE: dict[Side, Side] = {"lower": "upper", "upper": "lower"}
 _EXACT = decimal.Context(3 * MAX_PLACES, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX, traps=[decimal.Inexact])
 
 
-def delta_text(delta: object) -> str:
+def delta_text(delta: object, confidence: object = None) -> str:
     """A table states its delta, so a float stands for the decimal that it prints as."""
-    written = as_written(delta)
-    return exact_text("delta", read_delta(written), written)
+    written = DEFAULT_DELTA if delta is None else as_written(delta)
+    if gives_confidence(written, confidence):
+        return exact_text("delta", read_confidence(as_written(confidence)).complement())
+    return str(exact_text("delta", read_delta(written), written))
 
 
 @dataclass(frozen=True)

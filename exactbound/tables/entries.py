@@ -3,10 +3,9 @@
 from collections.abc import Callable
 
 from exactbound.bounds.pac_bayes import CONSTANTS
-from exactbound.errors import InvalidInput, LimitExceeded
+from exactbound.errors import InvalidInput
 from exactbound.files import Row, column_key
-from exactbound.files.number_text import is_number
-from exactbound.files.table import quoted
+from exactbound.files.table import Caution, quoted
 from exactbound.inputs import DIGITS, read_choice, read_delta, read_nonnegative, read_real, refusal
 from exactbound.registry import THEOREMS, Theorem
 from exactbound.results.enclosure import Side, bound
@@ -14,11 +13,10 @@ from exactbound.tables.cells import Cells, is_blank
 from exactbound.tables.columns import SYNONYMS, Columns
 from exactbound.tables.exact_text import amount_text, exact_text
 from exactbound.tables.model import Entry
-from exactbound.tables.outcomes import read_outcomes
-from exactbound.tables.rates import Unit
+from exactbound.tables.names import read_names
+from exactbound.tables.outcomes import OutcomeReader
+from exactbound.tables.rate_column import Unit
 from exactbound.tables.sources import ResultCell
-
-MAX_NAME_CHARACTERS = 500
 
 # A theorem fits in a row if it needs only a number of examples and a few scalars.
 TABLE_THEOREMS = {name: theorem for name, theorem in THEOREMS.items() if "m" in theorem.arguments}
@@ -38,41 +36,22 @@ def read_theorem(value: object) -> Theorem:
 
 
 def read_entries(
-    cells: Cells, columns: Columns, chosen: Theorem | None, unit: Unit | None, places: int | None
+    cells: Cells, columns: Columns, chosen: Theorem | None, size: int | None, unit: Unit | None, places: int | None
 ) -> list[Entry]:
     table, rows = cells.table, list(cells.table.rows)
     theorems = _theorems(cells, columns.find("theorem"), chosen)
-    examples = _examples(cells, columns)
+    examples = _examples(cells, columns, size)
     inputs = _inputs(cells, columns, theorems, examples)
     trials = {line: m - int(inputs[line].get("size", 0)) for line, m in examples.items()}
-    counted = {line: n for line, n in trials.items() if "k" in theorems[line].arguments}
-    outcomes = read_outcomes(cells, columns, trials, counted, unit, places)
+    counted = {line for line, theorem in theorems.items() if "k" in theorem.arguments}
+    outcomes = OutcomeReader(cells, columns, trials, counted, unit, places).read()
     entries = []
-    for row, name in zip(rows, _names(cells, columns), strict=True):
+    for row, name in zip(rows, read_names(table, columns), strict=True):
         errors, error, rate = outcomes[row.line]
         given = inputs[row.line] if error is None else {"error": error, **inputs[row.line]}
         entries.append(Entry(name, table.place(row), theorems[row.line], examples[row.line], errors, given, rate))
-    if unused := columns.unused():
-        table.notes.append(f"{table.source}: columns not used: {', '.join(unused)}")
+    table.notes += columns.notes()
     return entries
-
-
-def _names(cells: Cells, columns: Columns) -> list[str]:
-    table, column = cells.table, columns.find("name")
-    # pandas and R save the names of rows in a first column without a header.
-    if column is None and not table.columns[0] and any(r.cells[0] and not is_number(r.cells[0]) for r in table.rows):
-        column = 0
-        columns.used.add(0)
-    if column is None:
-        table.notes.append(f"{table.source}: no column is called 'name', so the rows are numbered")
-        return [str(number) for number, _ in enumerate(table.rows, 1)]
-    for row in table.rows:
-        if len(row.cells[column]) > MAX_NAME_CHARACTERS:
-            limit = f"longer than the limit of {MAX_NAME_CHARACTERS} characters"
-            raise LimitExceeded(f"{table.place(row, column)}: the name is {limit}; shorten it")
-    if nameless := next((row for row in table.rows if not row.cells[column]), None):
-        table.notes.append(f"{table.place(nameless, column)}: the row has no name")
-    return [str(row.cells[column]) for row in table.rows]
 
 
 def _theorems(cells: Cells, column: int | None, chosen: Theorem | None) -> dict[int, Theorem]:
@@ -87,18 +66,26 @@ def _theorems(cells: Cells, column: int | None, chosen: Theorem | None) -> dict[
             if chosen not in (None, theorem):
                 raise InvalidInput(f"{quoted(row.cells[column])} contradicts --theorem; drop one of the two")
     if column is not None and chosen is None and defaulted is not None:
-        cells.table.notes.append(f"{cells.table.place(defaulted, column)}: empty, so 'holdout', like any others")
+        place = cells.table.place(defaulted, column)
+        cells.table.notes.append(Caution(f"{place}: empty, so 'holdout', like any others"))
     return theorems
 
 
-def _examples(cells: Cells, columns: Columns) -> dict[int, int]:
+def _examples(cells: Cells, columns: Columns, given: int | None) -> dict[int, int]:
     column, rows = columns.find("examples"), list(cells.table.rows)
     if column is None:
-        raise columns.missing(["examples"])
+        if given is None:
+            raise columns.missing(["examples"], other_remedy="give the size of the test set as --examples N")
+        return {row.line: given for row in rows}
     examples = cells.counts(column, "examples", rows, 1)
     for row in rows:
         if row.line not in examples:
-            raise cells.fault(row, column, "there is no number of examples; fill it in, or delete the row")
+            if given is None:
+                raise cells.fault(row, column, "there is no number of examples; fill it in, or give --examples N")
+            examples[row.line] = given
+        elif given not in (None, examples[row.line]):
+            remedy = "drop that, or leave this column out with --column 'examples='"
+            raise cells.fault(row, column, f"{examples[row.line]} contradicts --examples {given}; {remedy}")
     return examples
 
 

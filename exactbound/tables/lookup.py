@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, product
 from typing import TypeVar
 
+from exactbound.bounds.reported_rates import read_tally
 from exactbound.errors import InvalidInput, LimitExceeded
-from exactbound.inputs import Count, Number, is_sequence, read_count, refusal
+from exactbound.inputs import DEFAULT_DELTA, Count, Number, is_sequence, read_count, refusal
 from exactbound.registry import THEOREMS
 from exactbound.tables.certified import CertifiedTable
 from exactbound.tables.computing import Display, compute, delta_text
 from exactbound.tables.model import Entry
+from exactbound.tables.notes import level_cautions, told
 from exactbound.tables.sources import MAX_ROWS
 
 _Value = TypeVar("_Value")
@@ -21,7 +23,8 @@ def grid(
     errors: Count | Iterable[Count],
     examples: Count | Iterable[Count],
     *,
-    delta: Number | Iterable[Number] = "0.05",
+    delta: Number | Iterable[Number] | None = DEFAULT_DELTA,
+    confidence: Number | Iterable[Number] | None = None,
     sides: str = "both",
     accuracy: bool = False,
     percent: bool = False,
@@ -35,7 +38,10 @@ def grid(
     display = Display.chosen(sides, accuracy, percent, places, significant)
     ks = _distinct("errors", _counts("errors", errors, 0))
     ms = _distinct("examples", _counts("examples", examples, 1))
-    deltas = _distinct("delta", map(delta_text, _items(delta)))
+    if confidence is None:
+        deltas = _distinct("delta", map(delta_text, _items(delta)))
+    else:
+        deltas = _distinct("confidence", (delta_text(delta, each) for each in _items(confidence)))
     size = len(ks) * len(ms) * len(deltas)
     if size > MAX_ROWS:
         raise LimitExceeded(f"the grid has {size:,} combinations, more than the limit of {MAX_ROWS:,}; split it")
@@ -47,8 +53,8 @@ def grid(
     if not entries:
         raise InvalidInput("every count of errors is above every number of examples")
     left_out = size - len(entries)
-    notes = (f"combinations left out, as they have more errors than examples: {left_out}",) if left_out else ()
-    return CertifiedTable(compute(entries, None, False, display), notes)
+    notes = [f"combinations left out, as they have more errors than examples: {left_out}"] if left_out else []
+    return CertifiedTable(compute(entries, None, False, display), told([*notes, *level_cautions(deltas)]))
 
 
 def _items(values: object) -> Iterable[object]:
@@ -66,6 +72,8 @@ def _counts(name: str, values: object, least: int) -> Iterator[int]:
             if first > last:
                 raise refusal(name, item, "a range that rises, such as 0..10 or 100..1000:100")
             yield from range(first, last + 1, read_count(f"the step of {name}", ends[3] or 1, 1))
+        elif isinstance(item, str):
+            yield read_tally(name, item, least)
         else:
             yield read_count(name, item, least)
 

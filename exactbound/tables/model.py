@@ -20,6 +20,14 @@ class Rate(NamedTuple):
     written: str
 
 
+class Outcome(NamedTuple):
+    """How a classifier did."""
+
+    errors: tuple[int, int] | None  # the fewest and the most, where the theorem takes a count
+    error: str | None  # the greatest error rate, where it takes a real number
+    rate: Rate | None = None
+
+
 @dataclass(frozen=True)
 class Entry:
     """One classifier. Reals are text that both the library and the checker read exactly."""

@@ -1,123 +1,141 @@
 """Reads how each classifier did, from whichever of the four columns its row fills."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from typing import TypeAlias
 
-from exactbound.bounds.rates import rate_range
 from exactbound.errors import InvalidInput
 from exactbound.files import Row
-from exactbound.files.table import quoted
-from exactbound.numerics.rational import Rational
+from exactbound.files.table import Caution, quoted
 from exactbound.tables.cells import Cells, is_blank
 from exactbound.tables.columns import Columns
-from exactbound.tables.model import Rate
-from exactbound.tables.rates import RateColumn, Unit, counts_behind, greatest_error
+from exactbound.tables.model import Outcome
+from exactbound.tables.rate_column import RateColumn, Unit
 
-# Exact counts come first, and are preferred where a row has several.
-_ROLES = ("errors", "correct", "error rate", "accuracy")
-# A rate that was computed in single precision may be this far from its count's.
-_FLOAT_NOISE = Fraction(1, 2**23)
+_COUNTS, _RATES = ("errors", "correct"), ("error rate", "accuracy")
+_Range: TypeAlias = tuple[Fraction, Fraction]
 
 
-class Outcome(NamedTuple):
-    errors: tuple[int, int] | None  # the fewest and the most, where the theorem takes a count
-    error: str | None  # the greatest error rate, where it takes a real number
-    rate: Rate | None = None
+@dataclass(frozen=True)
+class OutcomeReader:
+    cells: Cells
+    columns: Columns
+    trials: Mapping[int, int]  # by line
+    counted: set[int]  # the lines whose theorem takes a count, not a real number
+    unit: Unit | None
+    places: int | None
 
+    def read(self) -> dict[int, Outcome]:
+        """The outcomes by line. A row takes the first result that it has, and its others must agree."""
+        found = self._result_columns()
+        outcomes: dict[int, Outcome] = {}
+        sources: dict[int, str] = {}
+        for role, column in found.items():
+            filled = self._filled(column)
+            fresh, repeated = [r for r in filled if r.line not in outcomes], [r for r in filled if r.line in outcomes]
+            known = {row.line: [_error_range(outcomes[row.line], self.trials[row.line])] for row in repeated}
+            if row := self._contradiction(role, column, known):
+                raise self._disagreement(row, (role, column), (sources[row.line], found[sources[row.line]]))
+            if role in _COUNTS:
+                outcomes |= self._from_counts(role, column, fresh)
+            elif fresh:
+                twice = self._contradiction(role, column, known, twice=False) is not None
+                outcomes |= self._rates(role, column).read(fresh, self.trials, self.counted, twice)
+            sources |= dict.fromkeys((row.line for row in fresh), role)
+        for row in self.cells.table.rows:
+            if row.line not in outcomes:
+                column = next(iter(found.values()))
+                raise self.cells.fault(row, column, "there is no result; fill in a number, or delete the row")
+        return outcomes
 
-def read_outcomes(
-    cells: Cells,
-    columns: Columns,
-    trials: Mapping[int, int],
-    counted: Mapping[int, int],
-    unit: Unit | None,
-    places: int | None,
-) -> dict[int, Outcome]:
-    """The outcomes by line. `trials` has every line, and `counted` those whose theorem takes a count."""
-    found = {role: column for role in _ROLES if (column := columns.find(role)) is not None}
-    if not found:
-        raise columns.missing(list(_ROLES))
-    outcomes: dict[int, Outcome] = {}
-    for role, column in found.items():
-        filled = [row for row in cells.table.rows if not is_blank(row.cells[column])]
-        fresh, repeated = [r for r in filled if r.line not in outcomes], [r for r in filled if r.line in outcomes]
-        _check_agreement(cells, role, column, repeated, outcomes, trials)
-        if role in ("errors", "correct"):
-            for line, k in _counts(cells, role, column, fresh, trials).items():
-                outcomes[line] = Outcome((k, k), None) if line in counted else Outcome(None, f"{k}/{trials[line]}")
+    def _result_columns(self) -> dict[str, int]:
+        """By role, in order of preference: exact counts first, and then a rate that the caller named."""
+        roles, mapping = [*_COUNTS, *_RATES], self.columns.mapping
+        named = {role: column for role in roles if role in mapping and (column := self.columns.find(role)) is not None}
+        found = dict(named)
+        for role in (role for role in roles if role not in mapping):
+            column = self._guess_beside(role, named) if named else self.columns.find(role)
+            if column is not None:
+                found[role] = column
+        if not found:
+            raise self.columns.missing(roles)
+        order = [*_COUNTS, *sorted(_RATES, key=lambda role: role not in named)]
+        return {role: found[role] for role in order if role in found}
+
+    def _guess_beside(self, role: str, named: Mapping[str, int]) -> int | None:
+        """The column that seems to have this role, unless it is at odds with those that the caller named."""
+        table = self.cells.table
+        try:
+            column = self.columns.find(role)
+            if column is None:
+                return None
+            guessed = self._possible_errors(role, column, self._filled(column))
+        except InvalidInput as error:
+            table.notes.append(f"{error} (so no column is used as the {role})")
+            self.columns.release(role)
+            return None
+        for other_role, other in named.items():
+            if row := self._contradiction(other_role, other, guessed):
+                cause = f"it disagrees with {quoted(table.columns[other])}, which was asked for"
+                table.notes.append(Caution(f"{table.place(row, column)}: this column is not used, since {cause}"))
+                self.columns.release(role)
+                return None
+        return column
+
+    def _filled(self, column: int) -> list[Row]:
+        return [row for row in self.cells.table.rows if not is_blank(row.cells[column])]
+
+    def _rates(self, role: str, column: int) -> RateColumn:
+        return RateColumn(self.cells, column, "accuracy" if role == "accuracy" else "error", self.unit, self.places)
+
+    def _error_counts(self, role: str, column: int, rows: list[Row]) -> dict[int, int]:
+        counts, errors = self.cells.counts(column, role, rows, out_of=self.trials), {}
+        for row in rows:
+            count, most = counts[row.line], self.trials[row.line]
+            if count > most:
+                raise self.cells.fault(row, column, f"{count} is more than the {most} examples that it is counted on")
+            errors[row.line] = count if role == "errors" else most - count
+        return errors
+
+    def _from_counts(self, role: str, column: int, rows: list[Row]) -> dict[int, Outcome]:
+        return {
+            line: Outcome((k, k), None) if line in self.counted else Outcome(None, f"{k}/{self.trials[line]}")
+            for line, k in self._error_counts(role, column, rows).items()
+        }
+
+    def _possible_errors(self, role: str, column: int, rows: list[Row], twice: bool = True) -> dict[int, list[_Range]]:
+        if role in _RATES:
+            return self._rates(role, column).possible_errors(rows, twice=twice)
+        outcomes = self._from_counts(role, column, rows)
+        return {line: [_error_range(outcome, self.trials[line])] for line, outcome in outcomes.items()}
+
+    def _contradiction(
+        self, role: str, column: int, known: Mapping[int, list[_Range]], *, twice: bool = True
+    ) -> Row | None:
+        """The first row in which the column allows none of the error rates `known` for it."""
+        rows = [row for row in self._filled(column) if row.line in known and self.trials[row.line]] if known else []
+        possible = self._possible_errors(role, column, rows, twice)
+        for row in rows:
+            if not any(a <= d and c <= b for a, b in possible[row.line] for c, d in known[row.line]):
+                return row
+        return None
+
+    def _disagreement(self, row: Row, this: tuple[str, int], other: tuple[str, int]) -> InvalidInput:
+        """One of the two columns, each given with its role, is not what it seems."""
+        headers = self.cells.table.columns
+        if this[0] in self.columns.mapping or other[0] in self.columns.mapping:
+            remedies = [f"'{role}='" for role, _ in (this, other)]
+            remedy = f"leave one out with --column {' or '.join(remedies)}"
         else:
-            reader = RateColumn(cells, column, "accuracy" if role == "accuracy" else "error", unit, places)
-            rates = reader.read(fresh, {line: n for line, n in counted.items() if n})
-            for row in fresh:
-                with cells.at(row, column):
-                    outcomes[row.line] = _from_rate(rates[row.line], row.cells[column], counted.get(row.line))
-    for row in cells.table.rows:
-        if row.line not in outcomes:
-            column = next(iter(found.values()))
-            raise cells.fault(row, column, "there is no result; fill in a number, or delete the row")
-    return outcomes
+            remedies = [quoted(f"{role}={headers[column]}") for role, column in (this, other)]
+            remedy = f"choose one with --column {' or '.join(remedies)}"
+        cause = f"{quoted(row.cells[this[1]])} disagrees with the row's result under {quoted(headers[other[1]])}"
+        return self.cells.fault(row, this[1], f"{cause}; correct one, or {remedy}")
 
 
-def _counts(cells: Cells, role: str, column: int, rows: list[Row], trials: Mapping[int, int]) -> dict[int, int]:
-    counts, errors = cells.counts(column, role, rows), {}
-    for row in rows:
-        count, most = counts[row.line], trials[row.line]
-        if count > most:
-            raise cells.fault(row, column, f"{count} is more than the {most} examples that it is counted on")
-        errors[row.line] = count if role == "errors" else most - count
-    return errors
-
-
-def _from_rate(rate: Rate, cell: str, trials: int | None) -> Outcome:
-    if trials is None:
-        return Outcome(None, greatest_error(rate), rate)
-    if trials == 0:
-        raise InvalidInput("no example is left out, so there is no rate; give 0 errors")
-    try:
-        errors, covered = counts_behind(rate, cell, trials)
-    except InvalidInput as error:
-        raise InvalidInput(f"{error}. If it has more digits than are right, give --rate-places") from None
-    return Outcome(errors, None, covered)
-
-
-def _check_agreement(
-    cells: Cells, role: str, column: int, rows: list[Row], outcomes: Mapping[int, Outcome], trials: Mapping[int, int]
-) -> None:
-    """A second result that contradicts the first means that one of the columns is not what it seems."""
-    is_count = role in ("errors", "correct")
-    counts = _counts(cells, role, column, rows, trials) if is_count else {}
-    texts = {} if is_count else cells.numbers(column, "rate", rows)
-    for row in rows:
-        if not (n := trials[row.line]):
-            continue
-        least, greatest = _error_range(outcomes[row.line], n)
-        if is_count:
-            agrees = least == Fraction(counts[row.line], n)
-        else:
-            if role == "accuracy":
-                least, greatest = 1 - greatest, 1 - least
-            agrees = any(_meets(text, least, greatest) for text in (texts[row.line], texts[row.line] + "%"))
-        if not agrees:
-            raise cells.fault(
-                row,
-                column,
-                f"{quoted(row.cells[column])} disagrees with the row's other result; "
-                f"correct one, or leave this column out with --column '{role}='",
-            )
-
-
-def _error_range(outcome: Outcome, trials: int) -> tuple[Fraction, Fraction]:
+def _error_range(outcome: Outcome, trials: int) -> _Range:
     if outcome.errors is not None:
-        return Fraction(outcome.errors[0], trials), Fraction(outcome.errors[1], trials)
+        return Fraction(outcome.errors[0], trials or 1), Fraction(outcome.errors[1], trials or 1)
     greatest = Fraction(str(outcome.error))
     return greatest - 2 * Fraction(outcome.rate.within if outcome.rate else 0), greatest
-
-
-def _meets(rate: str, least: Fraction, greatest: Fraction) -> bool:
-    try:
-        low, high = rate_range("the rate", rate)
-    except InvalidInput:
-        return False
-    assert isinstance(low, Rational) and isinstance(high, Rational)
-    return low.as_fraction() <= greatest + _FLOAT_NOISE and high.as_fraction() >= least - _FLOAT_NOISE

@@ -3,15 +3,18 @@
 import csv
 import io
 import json
+import re
 import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
 from exactbound import __version__
-from exactbound.tables.caption import caption, failure_probability
+from exactbound.tables.caption import caption, failure_probability, row_failures
 from exactbound.tables.model import Contents, Entry, Line
 
 CERTIFICATE_VERSION = 1
+# Tabs and line ends stay, since CSV can quote them. The last two ranges reverse the direction of text.
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)")
 
 
 def rows(contents: Contents) -> list[dict[str, Any]]:
@@ -69,12 +72,14 @@ def as_csv(contents: Contents) -> str:
     # A spreadsheet that expects semicolons or tabs would split an unquoted name there.
     careful = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     header = ["name", "theorem", "examples", "fewest_errors", "most_errors", *inputs, "lower", "upper"]
-    writer.writerow([*header, "quantity", "delta", "scope"])
-    for line in contents.lines:
+    # With draws, delta is only a part of the chance of failure.
+    failures = row_failures(contents) if "draws_delta" in inputs else []
+    writer.writerow([*header, "quantity", "delta", "scope", *(["failure_probability"] if failures else [])])
+    for index, line in enumerate(contents.lines):
         entry = line.entry
         (careful if any(c in entry.name for c in ";\t\r") else writer).writerow(
             [
-                _not_a_formula(entry.name),
+                _only_text(entry.name),
                 entry.theorem.name,
                 entry.examples,
                 *(entry.errors or ("", "")),
@@ -83,13 +88,17 @@ def as_csv(contents: Contents) -> str:
                 contents.quantity,
                 entry.delta or contents.delta,
                 "all rows" if contents.simultaneous else "each row",
+                *failures[index : index + 1],
             ]
         )
     return file.getvalue()
 
 
-def _not_a_formula(name: str) -> str:
-    return "'" * unicodedata.normalize("NFKC", name).lstrip().startswith(("=", "+", "-", "@")) + name
+def _only_text(name: str) -> str:
+    """A name that neither a spreadsheet nor a terminal will act on."""
+    name = _CONTROL.sub(lambda control: ascii(control[0])[1:-1], name)
+    is_formula = unicodedata.normalize("NFKC", name).lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{name}" if is_formula else name
 
 
 def _bounds(line: Line) -> dict[str, str | None]:

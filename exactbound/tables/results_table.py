@@ -1,17 +1,20 @@
 """From a user's results to a certified table."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from exactbound.bounds.reported_rates import read_tally
 from exactbound.files.number_text import read_mark
-from exactbound.inputs import Count, Number, read_choice, read_count, read_flag
+from exactbound.inputs import DEFAULT_DELTA, Count, Number, read_choice, read_count, read_flag, refusal
 from exactbound.tables.cells import Cells
 from exactbound.tables.certified import CertifiedTable
 from exactbound.tables.columns import Columns, known_names, read_mapping
 from exactbound.tables.computing import Display, compute, delta_text
 from exactbound.tables.entries import read_entries, read_theorem
-from exactbound.tables.rates import MAX_RATE_PLACES, UNITS
+from exactbound.tables.notes import level_cautions, told
+from exactbound.tables.rate_column import MAX_RATE_PLACES, UNITS
 from exactbound.tables.saving import identity_of_input
 from exactbound.tables.sources import load
 
@@ -19,7 +22,9 @@ from exactbound.tables.sources import load
 def table(
     source: str | os.PathLike[str] | Iterable[Any],
     *,
-    delta: Number = "0.05",
+    delta: Number | None = DEFAULT_DELTA,
+    confidence: Number | None = None,
+    examples: Count | None = None,
     theorem: str | None = None,
     sides: str = "both",
     simultaneous: bool = False,
@@ -37,10 +42,12 @@ def table(
     """Bound the true error of each row of a file, a list of records or a pandas DataFrame.
 
     A row has a `name`, its `examples`, and one of `errors`, `correct`, `error rate` and `accuracy`.
-    `columns` maps such roles to other headers. What was skipped or assumed is in the result's `notes`.
+    `columns` maps such roles to other headers. What was skipped or assumed is in the result's `notes`,
+    and is also a warning if it bears on the numbers.
     """
     display = Display.chosen(sides, accuracy, percent, places, significant)
-    level, at_once = delta_text(delta), read_flag("simultaneous", simultaneous)
+    level, at_once = delta_text(delta, confidence), read_flag("simultaneous", simultaneous)
+    size = None if examples is None else _read_examples(examples)
     chosen = None if theorem is None else read_theorem(theorem)
     unit = None if rate_unit is None else read_choice("rate_unit", rate_unit, UNITS)
     rounding = None if rate_places is None else read_count("rate_places", rate_places, 0, MAX_RATE_PLACES)
@@ -48,6 +55,14 @@ def table(
     mapping = read_mapping(columns)
 
     rows = load(source, known_names(mapping), encoding, sheet)
-    entries = read_entries(Cells(rows, mark), Columns(rows, mapping), chosen, unit, rounding)
-    notes = tuple(dict.fromkeys(rows.notes))
-    return CertifiedTable(compute(entries, level, at_once, display), notes, identity_of_input(source))
+    entries = read_entries(Cells(rows, mark), Columns(rows, mapping), chosen, size, unit, rounding)
+    contents = compute(entries, level, at_once, display)
+    return CertifiedTable(contents, told([*rows.notes, *level_cautions([level])]), identity_of_input(source))
+
+
+def _read_examples(value: Count) -> int:
+    if not isinstance(value, str):
+        return read_count("examples", value, 1)
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", value.strip()):
+        raise refusal("examples", value, "written without a thousands separator")
+    return read_tally("examples", value, 1)

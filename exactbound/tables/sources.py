@@ -9,6 +9,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any
 
+from exactbound.bounds.reported_rates import FloatFormat, as_scalar, narrow_format
 from exactbound.errors import InvalidInput, LimitExceeded
 from exactbound.files import PlainNumber, Row, Table, read_table
 from exactbound.files.json_records import json_cell, records_table
@@ -28,8 +29,10 @@ class ResultCell(PlainNumber):
     result: Enclosure
 
 
-class SingleCell(PlainNumber):
-    """A float of single precision, whose last digit may be noise."""
+class NarrowCell(PlainNumber):
+    """A float that is narrower than a double, so that more of its digits may be noise."""
+
+    stored_as: FloatFormat
 
 
 def load(source: object, known: Collection[str], encoding: str | None, sheet: str | None) -> Table:
@@ -59,15 +62,23 @@ def _record(record: Any) -> object:
 
 def _from_frame(frame: Any) -> Table:
     check_rows("the DataFrame", len(frame), MAX_ROWS)
-    if any(name is not None for name in frame.index.names) or frame.index.dtype.kind not in "iu":
-        frame = frame.reset_index(names=[name or "" for name in frame.index.names], allow_duplicates=True)
+    # Any index but the one that pandas makes by itself may name the rows.
+    is_default = isinstance(frame.index, sys.modules["pandas"].RangeIndex) and frame.index.name is None
+    levels = [] if is_default else ["" if name is None else name for name in frame.index.names]
+    if levels:
+        frame = frame.reset_index(names=levels, allow_duplicates=True)
+    # A row that holds only its position is blank.
+    own = 1 if levels == [""] and frame.dtypes.iloc[0].kind in "iu" else 0
     # Column by column, because a row would turn every number into one type, and float32 into float64.
     columns = [[_cell(value) for value in frame.iloc[:, index].array] for index in range(frame.shape[1])]
-    rows = [Row(number, cells) for number, cells in enumerate(zip(*columns, strict=True), 1) if any(cells)]
-    return Table("the DataFrame", tuple(json_cell(str(header)) for header in frame.columns), rows)
+    rows = [Row(number, cells) for number, cells in enumerate(zip(*columns, strict=True), 1) if any(cells[own:])]
+    return Table(
+        "the DataFrame", tuple(json_cell(str(header)) for header in frame.columns), rows, index_columns=len(levels)
+    )
 
 
 def _cell(value: object) -> str:
+    value = as_scalar(value)
     if isinstance(value, str):
         return json_cell(str(value))
     if isinstance(value, Enclosure):
@@ -83,6 +94,11 @@ def _cell(value: object) -> str:
             text = str(as_written(value))
         except ValueError:  # Python refuses to print integers of thousands of digits
             raise refusal("a cell", value, "a shorter number", LimitExceeded) from None
-        kind = SingleCell if type(value).__name__ == "float32" else PlainNumber
-        return "" if text.lower() == "nan" else kind(text)
+        if text.lower() == "nan":
+            return ""
+        if (stored_as := narrow_format(value)) is None:
+            return PlainNumber(text)
+        narrow = NarrowCell(text)
+        narrow.stored_as = stored_as
+        return narrow
     return json_cell(str(value))

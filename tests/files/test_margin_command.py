@@ -45,3 +45,23 @@ def test_a_file_that_is_too_large_is_not_read(cli, tmp_path):
     with open(tmp_path / "margins", "wb") as file:
         file.truncate(2**26 + 1)
     assert "67,108,864 bytes" in cli("margin", tmp_path / "margins").refusal
+
+
+def test_a_bad_margin_is_named_by_its_line(margin):
+    assert "line 5: a margin must be between -1 and 1" in margin("id,margin\n1,0.5\n\n2,0.1\n3,1.5\n").refusal
+    assert "item 2: a margin must be" in margin("[0.5, -3]").refusal
+
+
+def test_a_long_file_is_not_to_be_split(margin, monkeypatch):
+    monkeypatch.setattr("exactbound.cli.commands.margin.MAX_MARGINS", 5)
+    refusal = margin("0.5\n" * 6).refusal
+    assert "split" not in refusal and "margin_upper" in refusal
+
+
+@pytest.mark.parametrize("blank", ["\n", " \t\n", ",,\r\n", "```\n"])
+def test_blank_lines_have_a_limit_of_their_own(margin, cli, tmp_path, monkeypatch, blank):
+    monkeypatch.setattr("exactbound.files.source.MAX_BLANK_LINES", 1000)
+    assert "1,000 blank lines" in margin("0.5\n" + blank * 5000).refusal
+    (tmp_path / "t").write_text("n,errors\n10,1\n" + blank * 5000)
+    assert "1,000 blank lines" in cli("table", tmp_path / "t").refusal
+    assert margin("0.5\n\n" * 5000).json["examples"] == 5000

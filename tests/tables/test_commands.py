@@ -18,7 +18,10 @@ def data(tmp_path, monkeypatch):
 def test_json_has_30_digits_unless_told_otherwise(cli):
     done = cli("table in.csv --sides upper --json")
     assert done.out == cli("table in.csv --sides upper --format json").out
-    assert done.err == "note: in.csv: columns not used: 'year'\n"
+    assert done.err.splitlines() == [
+        "note: in.csv: columns not used: 'year'",
+        "note: in.csv: columns used: name from 'name'; examples from 'examples'; errors from 'errors'",
+    ]
     (row,) = done.json["rows"]
     assert (row["name"], row["lower"], row["upper"]) == ("Müller", None, "0.466753479979574651351118271870")
     (row,) = cli("grid --errors 38 --examples 100 --delta 0.1 --places 2 --json").json["rows"]

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from exactbound.bounds.compression import compression_upper
+from exactbound.bounds.reported_rates import read_tally
 from exactbound.cli.claims import Published
 from exactbound.cli.options import (
     BOUNDS_PANEL,
@@ -20,7 +21,7 @@ from exactbound.cli.options import (
 )
 from exactbound.cli.output import Output
 from exactbound.cli.statements import counted, state
-from exactbound.inputs import read_count
+from exactbound.inputs import read_counts
 from exactbound.registry import THEOREMS
 
 
@@ -46,8 +47,9 @@ def compression(
     """
     output = Output.chosen(as_json, places, significant)
     published = Published.chosen(claim, claim_accuracy)
-    upper = compression_upper(k, m, size, chosen_delta(delta, confidence))
-    errors, examples, kept = read_count("k", k), read_count("m", m), read_count("size", size)
+    kept, examples = read_counts(read_tally("size", size), read_tally("m", m, 1), names=("size", "m"))
+    errors = read_tally("k", k, out_of=examples - kept)
+    upper = compression_upper(errors, examples, kept, chosen_delta(delta, confidence))
     evidence = f"{counted(errors, 'error')} in the {counted(examples - kept, 'example')} left out, with {kept} kept"
     fields = {"errors": errors, "examples": examples, "size": kept}
     state(output, THEOREMS["compression"], evidence, fields, upper=upper, claim=published)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from exactbound.bounds.holdout import METHODS
-from exactbound.bounds.rates import error_counts
+from exactbound.bounds.reported_rates import error_counts, read_tally, rounding_sets_width
 from exactbound.cli.claims import Published
 from exactbound.cli.options import (
     BOUNDS_PANEL,
@@ -22,7 +22,7 @@ from exactbound.cli.options import (
 from exactbound.cli.output import Output
 from exactbound.cli.statements import counted, state
 from exactbound.errors import InvalidInput, warn
-from exactbound.inputs import doubt_about_level, read_count, read_counts, read_delta
+from exactbound.inputs import doubt_about_level, read_counts, read_delta
 from exactbound.numerics.expressions import both
 from exactbound.numerics.rational import HALF
 from exactbound.numerics.real import Real
@@ -116,12 +116,16 @@ class _Sample:
         if accuracy is None and error_rate is None:
             if len(counts) != 2:
                 raise InvalidInput("give two numbers, K errors and M examples, or M with --accuracy or --error-rate")
-            k, m = read_counts(counts[0], counts[1])
+            examples = read_tally("m", counts[1], 1)
+            k, m = read_counts(read_tally("k", counts[0], out_of=examples), examples)
             return _Sample(k, k, m)
         if len(counts) != 1:
             raise InvalidInput("--accuracy and --error-rate take the place of K, so give M alone")
-        m = read_count("m", counts[0], 1)
-        return _Sample(*error_counts(m, accuracy=accuracy, error_rate=error_rate), m)
+        m = read_tally("m", counts[0], 1)
+        fewest, most = error_counts(m, accuracy=accuracy, error_rate=error_rate)
+        if rounding_sets_width(fewest, most, m):
+            warn("the rate's rounding and not the sample sets the width of the bounds; give more digits, or the count")
+        return _Sample(fewest, most, m)
 
     def __str__(self) -> str:
         examples = counted(self.examples, "example")

@@ -1,5 +1,6 @@
 """`margin`: Corollary 5.4."""
 
+import re
 from typing import Annotated
 
 import typer
@@ -22,6 +23,7 @@ from exactbound.cli.options import (
 )
 from exactbound.cli.output import Output
 from exactbound.cli.statements import counted, state
+from exactbound.errors import InvalidInput, LimitExceeded
 from exactbound.inputs import DIGITS, read_real
 from exactbound.registry import THEOREMS
 from exactbound.results.enclosure import enclosure
@@ -72,16 +74,24 @@ def margin(
     output = Output.chosen(as_json, places, significant)
     published = Published.chosen(claim, claim_accuracy)
     level = chosen_delta(delta, confidence)
-    margins = read_numbers(
-        file,
-        _COLUMN_NAMES,
-        decimal=read_mark(decimal),
-        max_bytes=MAX_BYTES,
-        max_rows=MAX_MARGINS,
-        encoding=encoding,
-        sheet=sheet,
-    )
-    upper = margin_upper(margins, level, mu=mu)
+    try:
+        margins = read_numbers(
+            file,
+            _COLUMN_NAMES,
+            decimal=read_mark(decimal),
+            max_bytes=MAX_BYTES,
+            max_rows=MAX_MARGINS,
+            encoding=encoding,
+            sheet=sheet,
+        )
+    except LimitExceeded as limit:
+        raise LimitExceeded(f"{limit}; the bound needs every margin, so for more use margin_upper in Python") from None
+    try:
+        upper = margin_upper(margins, level, mu=mu)
+    except InvalidInput as error:
+        if item := re.match(r"margins\[(\d+)\]", str(error)):
+            raise type(error)(f"{margins.place(int(item[1]))}: a margin{str(error)[item.end() :]}") from None
+        raise
     # The bound is certified at this very μ, so --places must not shorten it.
     scale = str(enclosure(read_real("mu", upper.mu), DIGITS))
     evidence = f"the margins of {counted(len(margins), 'example')}, at mu = {scale if mu is None else mu}"

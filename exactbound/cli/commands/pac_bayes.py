@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from exactbound.bounds.pac_bayes import CONSTANTS
+from exactbound.bounds.reported_rates import read_tally
 from exactbound.cli.claims import Published
 from exactbound.cli.options import (
     BOUNDS_PANEL,
@@ -61,8 +62,8 @@ def pac_bayes(
     output, theorem = Output.chosen(as_json, places, significant), THEOREMS["pac-bayes"]
     published = Published.chosen(claim, claim_accuracy)
     level = chosen_delta(delta, confidence)
-    upper = theorem.upper(error, divergence, m, level, constant=constant, draws=draws, draws_delta=draws_delta)
-    examples = read_count("m", m)
+    examples = read_tally("m", m, 1)
+    upper = theorem.upper(error, divergence, examples, level, constant=constant, draws=draws, draws_delta=draws_delta)
     estimated = "" if draws is None else f", estimated from {counted(read_count('draws', draws), 'draw')},"
     evidence = (
         f"a training error of exactly {error}{estimated} on {counted(examples, 'example')} "

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from exactbound.bounds.reported_rates import read_tally
 from exactbound.cli.options import BOUNDS_PANEL, Examples, Json, Places, Significant
 from exactbound.cli.output import Output
 from exactbound.distributions.binomial import binomial_cdf, binomial_sf
@@ -27,7 +28,8 @@ def tail(
     Example: exactbound tail 38 50000 0.0142
     """
     output = Output.chosen(as_json, places, significant)
-    errors, examples = read_counts(k, m, least_m=0)
+    examples = read_tally("m", m)
+    errors, _ = read_counts(read_tally("k", k, out_of=examples), examples, least_m=0)
     cdf, sf = output.real(binomial_cdf(errors, examples, p)), output.real(binomial_sf(errors, examples, p))
     lines = [f"For X ~ Binomial({examples}, {p}):", f"Pr[X <= {errors}] = {cdf}", f"Pr[X >  {errors}] = {sf}"]
     output.report(lines, {"cdf": cdf, "sf": sf, "errors": errors, "examples": examples})
