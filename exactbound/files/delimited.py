@@ -10,6 +10,7 @@ from exactbound.errors import InvalidInput
 from exactbound.files.source import Source, empty
 from exactbound.files.table import (
     HEADER_SEARCH_ROWS,
+    RaggedRow,
     Row,
     Table,
     clean,
@@ -68,7 +69,7 @@ def _splits_at_spaces(lines: list[str], width: int, score: int) -> bool:
     return (score > 1 or '"' in lines[0]) and len(below.split()) >= width - 1 > 0 and bool(re.search(r"\d", below))
 
 
-def read_delimited(source: Source, lines: Iterator[str], known: Collection[str]) -> Table:
+def read_delimited(source: Source, lines: Iterator[str], known: Collection[str], *, keep_ragged: bool = False) -> Table:
     sample = first_lines(lines)
     first = next((line.strip() for line in sample if line.strip()), None)
     if first is None:
@@ -89,7 +90,7 @@ def read_delimited(source: Source, lines: Iterator[str], known: Collection[str])
     start = list(islice(records, 3))
     if _has_unnamed_row_names(columns, start, below):
         columns = ("", *columns)
-    rows = _fitted(source.name, chain(start, records), columns)
+    rows = _fitted(source.name, chain(start, records), columns, keep_ragged)
     return Table(source.name, columns, rows, "line", separator, source.notes)
 
 
@@ -120,7 +121,7 @@ def _has_unnamed_row_names(columns: tuple[str, ...], rows: list[Row], first_line
     return bool(_NUMBERED_IN_QUOTES.match(first_line)) or [row.cells[0] for row in rows] == ["1", "2", "3"]
 
 
-def _fitted(name: str, rows: Iterable[Row], columns: tuple[str, ...]) -> Iterator[Row]:
+def _fitted(name: str, rows: Iterable[Row], columns: tuple[str, ...], keep_ragged: bool) -> Iterator[Row]:
     width = len(columns)
     named = max(index for index, column in enumerate(columns) if column) + 1
     for row in rows:
@@ -136,4 +137,9 @@ def _fitted(name: str, rows: Iterable[Row], columns: tuple[str, ...]) -> Iterato
                 else "add the missing cells, even if empty, or delete the line"
             )
             cells = "1 cell" if count == 1 else f"{count} cells"
-            raise InvalidInput(f"{name}, line {row.line}: {cells} where the header has {width}; {remedy}")
+            fault = f"{name}, line {row.line}: {cells} where the header has {width}; {remedy}"
+            if not keep_ragged:
+                raise InvalidInput(fault)
+            ragged = RaggedRow(row.line, ("",) * width)
+            ragged.fault = fault
+            yield ragged

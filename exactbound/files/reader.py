@@ -23,11 +23,13 @@ def open_table(
     max_rows: int | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    keep_ragged: bool = False,
 ) -> Iterator[Table]:
     """Open a file, or standard input for "-", for one pass over its rows.
 
     `known` holds every column name that the caller understands; it is how the header is found.
     Delimited text is streamed. A bad row, too many rows or no rows raise during the pass.
+    With `keep_ragged`, a line with the wrong number of cells comes as a RaggedRow.
     """
     with open_source(path, max_bytes) as source:
         source.check_sheet(sheet)
@@ -36,7 +38,7 @@ def open_table(
         elif source.is_json(encoding):
             table = json_table(source, parse_json(source.name, source.lines(encoding), max_rows), known)
         else:
-            table = read_delimited(source, source.lines(encoding), known)
+            table = read_delimited(source, source.lines(encoding), known, keep_ragged=keep_ragged)
         yield replace(table, rows=checked_rows(table, max_rows))
 
 

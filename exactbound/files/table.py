@@ -38,6 +38,12 @@ class Row(NamedTuple):
     cells: tuple[str, ...]  # one for each column
 
 
+class RaggedRow(Row):
+    """Stands for a line with the wrong number of cells. Its own cells are empty."""
+
+    fault: str
+
+
 @dataclass
 class Table:
     source: str  # the file, as messages name it

@@ -162,7 +162,7 @@ class Auditor:
         tallies: defaultdict[str, Tally] = defaultdict(Tally)
         drifted, first_drifted, done, total = 0, "", 0, expected_rows(path)
         omissions = Omissions()
-        with open_table(path, known_columns(function)) as table:
+        with open_table(path, known_columns(function), keep_ragged=True) as table:
             work = partial(self._judge_chunk, table.source)
             chunks = ResultsFile(table, function, labels, omissions).chunks()
             for found, places, bad_rows in run_chunks(work, chunks, executor=executor):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from exactbound.errors import InvalidInput
 from exactbound.files import Row, Table
 from exactbound.files.source import FilePath
-from exactbound.files.table import listed, quoted
+from exactbound.files.table import RaggedRow, listed, quoted
 from exactbound.inputs import refusal
 from exactbound.registry import Function
 from exactbound.testing.omissions import BadRow, Omissions
@@ -91,7 +91,10 @@ class ResultsFile:
         try:
             for row in self.table.rows:
                 label = _label("" if self._regime is None else row.cells[self._regime])
-                if label in self.chosen:
+                if isinstance(row, RaggedRow):
+                    # Its regime is unknown, so it may be one that was chosen.
+                    found.update(self.chosen)
+                elif label in self.chosen:
                     found.add(label)
                 elif self.chosen:
                     self.omissions.left_out += 1
@@ -112,8 +115,10 @@ class ResultsFile:
                 raise InvalidInput(f"{message}; it has {listed(sorted(others), 'and')}")
 
     def _read(self, row: Row, label: str) -> Result | BadRow:
-        self._check_function(row)
         place = f"{self.table.unit} {row.line}"
+        if isinstance(row, RaggedRow):
+            return BadRow(place, InvalidInput, row.fault)
+        self._check_function(row)
         try:
             arguments = self._reader.read(row)
             answer = self._reader.numbers.number(row, self._result, "result", count=self.function.returns_count)

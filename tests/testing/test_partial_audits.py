@@ -19,6 +19,8 @@ LABELLED = "k,m,p,regime,result\n0,1,0.5,edges,0.5\n0,2,0.5,mine,0.5\n9,2,0.5,br
         ("1,10,NA,1", "the argument is missing"),
         ("1,10,0.5,oops", "'oops' is not a number"),
         ("1,50.000,0.5,1", "could be 50.000 or 50000"),
+        ("1,10,0.5", "3 cells where the header has 4"),
+        ("1,10,0.5,0,25", "5 cells where the header has 4"),
         ("1,1e308,0.5,1", "m must be"),
     ],
 )
