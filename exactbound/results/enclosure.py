@@ -167,6 +167,15 @@ class Interval(NamedTuple):
     lower: Bound
     upper: Bound
 
+    def __contains__(self, value: object) -> bool:
+        """Whether the value lies between the ends. A plain tuple would ask only whether it is one of them."""
+        try:
+            return self.lower <= value and self.upper >= value
+        except LimitExceeded:
+            raise
+        except InvalidInput:
+            return False
+
     def __format__(self, specification: str) -> str:
         return f"[{self.lower:{specification}}, {self.upper:{specification}}]"
 

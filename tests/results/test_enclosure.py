@@ -49,3 +49,9 @@ def test_a_result_stands_for_its_true_value():
 def test_pickling_keeps_the_very_ends(protocol):
     result = eb.occam_lower(5, 10, 1, method="hoeffding", nats="1e-100")
     assert exactly(pickle.loads(pickle.dumps(result, protocol))) == exactly(result)
+
+
+def test_an_interval_holds_the_numbers_between_its_ends():
+    interval = eb.binomial_interval(38, 100, "0.1")
+    assert all(value in interval for value in (0.38, "0.2988", *interval))
+    assert not any(value in interval for value in ("0.2987", 0.5, None, float("nan")))
