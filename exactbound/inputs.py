@@ -66,6 +66,13 @@ def shown(value: object) -> str:
     return text if len(text) <= 70 else f"{text[:40]}...{text[-20:]}"
 
 
+def printable(text: str) -> str:
+    """One line that cannot act on a terminal: control characters and invisible marks show as escapes."""
+    if text.isprintable():
+        return text
+    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
+
+
 def refusal(name: str, value: object, allowed: str, kind: type[InvalidInput] = InvalidInput) -> InvalidInput:
     return kind(f"{name} must be {allowed}, but is {shown(value)}")
 

@@ -1,10 +1,13 @@
 """The columns that people read, as plain text that each format then escapes."""
 
+import re
 from typing import NamedTuple
 
+from exactbound.inputs import printable
 from exactbound.tables.model import Contents, Entry
 
 ABSENT = "-"
+_OTHER_SPACE = re.compile(r"[^\S ]")
 
 
 class Column(NamedTuple):
@@ -14,10 +17,8 @@ class Column(NamedTuple):
 
 
 def visible(text: str) -> str:
-    """One line, on which control characters and invisible marks show as escapes."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
+    """A name on one line, with every kind of space as a plain one."""
+    return printable(_OTHER_SPACE.sub(" ", text))
 
 
 def columns(contents: Contents) -> list[Column]:

@@ -4,11 +4,10 @@ import math
 from typing import SupportsFloat
 
 from exactbound.errors import InvalidInput
-from exactbound.inputs import Number, read_nonnegative, read_real, refusal, shown
+from exactbound.inputs import Number, printable, read_nonnegative, read_real, refusal, shown
 from exactbound.numerics.real import Real
 from exactbound.results.enclosure import SAFE_ROUNDING
 from exactbound.testing.generation import Vector
-from exactbound.testing.plain_text import printable
 from exactbound.testing.tolerance import (
     DEFAULT_RTOL,
     accepted,

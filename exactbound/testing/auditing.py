@@ -12,12 +12,11 @@ from os import PathLike
 from exactbound.errors import InvalidInput, Undecided
 from exactbound.files import open_table
 from exactbound.files.source import FilePath
-from exactbound.inputs import Count, Number, read_count, read_nonnegative, read_positive, refusal, shown
+from exactbound.inputs import Count, Number, printable, read_count, read_nonnegative, read_positive, refusal, shown
 from exactbound.testing.findings import Judge, Tally
 from exactbound.testing.generation import DEFAULT_COUNT, Sweep
 from exactbound.testing.omissions import BadRow, Omissions
 from exactbound.testing.peers import read_peer
-from exactbound.testing.plain_text import printable
 from exactbound.testing.report import AuditReport, in_order, worst_of
 from exactbound.testing.results_file import Result, ResultsFile, expected_rows, known_columns, read_labels
 from exactbound.testing.stalls import Stalls

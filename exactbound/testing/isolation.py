@@ -13,8 +13,8 @@ from contextlib import suppress
 from typing import IO, Any, NamedTuple
 
 from exactbound.errors import InvalidInput
+from exactbound.inputs import printable
 from exactbound.testing import child
-from exactbound.testing.plain_text import printable
 
 _LOAD_SECONDS = 60
 # The first call may compile something or import the rest of its package.

@@ -6,10 +6,10 @@ from decimal import Decimal
 from itertools import zip_longest
 
 import exactbound
+from exactbound.inputs import printable
 from exactbound.registry import FUNCTIONS
 from exactbound.testing.findings import Finding, Tally, origin
 from exactbound.testing.omissions import Omissions
-from exactbound.testing.plain_text import printable
 from exactbound.testing.ranges import range_of
 from exactbound.testing.regimes import REGIMES
 from exactbound.testing.tolerance import size_text

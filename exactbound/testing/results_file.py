@@ -11,10 +11,9 @@ from exactbound.errors import InvalidInput
 from exactbound.files import Row, Table
 from exactbound.files.source import FilePath
 from exactbound.files.table import RaggedRow, listed, quoted
-from exactbound.inputs import refusal
+from exactbound.inputs import printable, refusal
 from exactbound.registry import Function
 from exactbound.testing.omissions import BadRow, Omissions
-from exactbound.testing.plain_text import printable
 from exactbound.testing.rows import ArgumentReader, column_of
 from exactbound.testing.truth import Arguments
 
