@@ -17,6 +17,8 @@ def proves(expression: Expr, sign: Sign) -> bool:
     """True if the expression is shown to have this sign everywhere. False says only that it was not shown."""
     if expression.has(sympy.nan, sympy.zoo, sympy.oo, -sympy.oo) or _has_guessed_sign(expression):
         return False
+    if sign == "real":
+        return True
     if is_constant(expression):
         known = has_sign(expression, sign)
         return known if known is not None else sign in ("zero", "nonnegative") and _normal(expression) == 0
@@ -37,18 +39,19 @@ def split_logarithms(expression: Expr) -> Expr:
 
 
 def _shows(expression: Expr, sign: Sign) -> bool:
-    return getattr(expression, f"is_{sign}") is True and not _has_guessed_sign(expression)
+    return _believes(expression, sign) and not _has_guessed_sign(expression)
 
 
 def _has_guessed_sign(expression: Expr) -> bool:
     """Whether sympy, which works in floating point, gives some number in here a sign that Arb does not confirm."""
     numbers = {part for part in sympy.preorder_traversal(expression) if part.is_number and not part.is_Atom}
-    return any(
-        (number.is_positive and not has_sign(number, "positive"))
-        or (number.is_negative and not has_sign(-number, "positive"))
-        or (number.is_zero and not has_sign(number, "zero"))
-        for number in numbers
-    )
+    signs: tuple[Sign, ...] = ("positive", "nonnegative", "nonzero")
+    sides = (side for number in numbers for side in (number, -number))
+    return any(_believes(side, sign) and not has_sign(side, sign) for side in sides for sign in signs)
+
+
+def _believes(expression: Expr, sign: Sign) -> bool:
+    return getattr(expression, f"is_{sign}") is True
 
 
 def _normal(expression: Expr) -> Expr:

@@ -52,7 +52,7 @@ def integral(body: Term, x: Term, start: Operand, end: Operand) -> Term:
 
     def value(scope: Scope) -> Expr:
         free = sympy.Dummy(real=True)
-        integrand = split_logarithms(body.value(scope.bound({name: free})))
+        integrand = split_logarithms(body.real_value(scope.bound({name: free})))
         area = primitive(integrand, free, scope)
         return _at_end(area, free, high, scope) - _at_end(area, free, low, scope)
 
@@ -67,7 +67,7 @@ def limit_at_infinity(body: Term, x: Term) -> Term:
 
     def value(scope: Scope) -> Expr:
         free = sympy.Dummy(positive=True)
-        return limit(body.value(scope.bound({name: free})), free, scope)
+        return limit(body.real_value(scope.bound({name: free})), free, scope)
 
     return _prefixed(value, f"lim[{x.text} → ∞]", rf"\lim_{{{x.tex} \to \infty}}", body)
 
@@ -102,7 +102,7 @@ def _derivative(body: Term, name: str, order: int, scope: Scope) -> Expr:
     """
     free, point = sympy.Dummy(real=True), scope.values[name]
     inner = Scope({**scope.values, name: free})
-    general = body.value(inner)
+    general = body.real_value(inner)
     for needed, sign in inner.needs:
         is_strict = order > 0 and sign == "nonnegative" and needed.has(free)
         scope.need(needed.subs(free, point), "positive" if is_strict else sign)
@@ -132,7 +132,7 @@ def _members(body: Term, index: Term, low: Expr, high: Expr, scope: Scope) -> li
 def _sum_of_any_length(body: Term, index: Term, low: Expr, high: Expr, scope: Scope) -> Expr:
     before, after = (sympy.Dummy(integer=True, nonnegative=True) for _ in range(2))
     inner = Scope({**scope.values, index.text: low + before})
-    summand = body.value(inner)
+    summand = body.real_value(inner)
     # Every summand must be defined. Writing high = index + after says that the index is at most high.
     within = _solved(sympy.expand(high - (low + before + after)), high.free_symbols)
     for needed, sign in inner.needs:

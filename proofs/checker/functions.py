@@ -45,11 +45,11 @@ def times_ln(weight: Term, x: Term) -> Term:
 
 
 def exp(x: Term) -> Term:
-    return replace(variable("e") ** x, value=lambda scope: sympy.exp(x.value(scope)))
+    return replace(variable("e") ** x, value=lambda scope: sympy.exp(x.real_value(scope)))
 
 
 def erfc(x: Term) -> Term:
-    return _call("erfc", [x], lambda scope: 1 - sympy.erf(x.value(scope)))
+    return _call("erfc", [x], lambda scope: 1 - sympy.erf(x.real_value(scope)))
 
 
 def sqrt(operand: Operand) -> Term:

@@ -16,7 +16,8 @@ import sympy
 
 # sympy has no type annotations.
 Expr: TypeAlias = Any
-Sign: TypeAlias = Literal["zero", "nonzero", "positive", "nonnegative"]
+# "real" asks only that sympy's simplifications of a value could not have rested on a guess about a number in it.
+Sign: TypeAlias = Literal["real", "zero", "nonzero", "positive", "nonnegative"]
 
 _GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "varepsilon", "λ": "lambda", "μ": "mu"}
 _GREEK |= {"κ": "kappa", "ξ": "xi", "π": "pi", "ρ": "rho", "φ": "varphi", "Φ": "Phi", "∞": "infty"}
@@ -78,6 +79,10 @@ class Term:
     uses: tuple[Definition, ...] = ()
     has_minus_sign: bool = False
 
+    def real_value(self, scope: Scope) -> Expr:
+        """The value, for an operation that sympy may simplify by the signs of the numbers in it."""
+        return scope.need(self.value(scope), "real")
+
     def text_within(self, binding: Binding) -> str:
         return self.text if self.binding >= binding else f"({self.text})"
 
@@ -136,7 +141,7 @@ class Term:
         power = term(other)
 
         def value(scope: Scope) -> Expr:
-            base, exponent = self.value(scope), power.value(scope)
+            base, exponent = self.real_value(scope), power.real_value(scope)
             is_count = exponent.is_integer and exponent.is_nonnegative
             return (base if is_count else scope.need(base, "positive")) ** exponent
 

@@ -113,6 +113,15 @@ def by_calculus(draw):
     )
 
 
+def from_an_open_end(draw):
+    """A rule starts at an end that is left out, where the formula may have a kink or a jump."""
+    start = place(draw)
+    u = x - start
+    flaw = draw.choice([sqrt(u**2), sqrt(u**2), tf.greatest(u, 0), -tf.times_ln(u, exp(-one / u)), -(u**2), -(u**3)])
+    rule = draw.choice([slope, convexity])(x.term, start.term)
+    return u**2 * draw.choice([1, 100]), ge, flaw, [Values("above", x, (start,))], [rule]
+
+
 def by_logarithms(draw):
     u, v = (formula(draw, [x], 0) for _ in range(2))
     left, right = draw.choice(
@@ -174,4 +183,14 @@ def integrals_and_limits(draw):
     return left, eq, right, [reals(draw, x)], []
 
 
-FAMILIES = [signs, identities, derivatives, by_calculus, by_logarithms, whole_numbers, sums, integrals_and_limits]
+FAMILIES = [
+    signs,
+    identities,
+    derivatives,
+    by_calculus,
+    from_an_open_end,
+    by_logarithms,
+    whole_numbers,
+    sums,
+    integrals_and_limits,
+]

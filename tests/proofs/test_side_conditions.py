@@ -72,6 +72,9 @@ def cases(*rows):
         # Infinity is no number.
         (exp(x) == 0, [above(x, -infinity)]),
         (exp(-infinity) == 0, []),
+        # Floating point takes this small number for 0.
+        (x * ln(erfc(term(-30)) / 2) >= 0, [above(x, 0)]),
+        (exp(ln(erfc(term(-30)) / 2) + ln(erfc(term(-31)) / 2)) == 1, []),
         # Floating point takes this 0 for a small number.
         (x * (1 - erfc(hidden_zero)) ** 2 > 0, [above(x, 0)]),
         (x * (1 - erfc(hidden_zero)) > 0, [above(x, 0)]),
