@@ -2,10 +2,11 @@
 
 This file runs alone on the standard library and shares no code with the library that writes
 certificates. It never computes a bound. It puts each claimed value into the theorem's inequality
-and decides that inequality by direct sums with directed rounding, or by integers where it is a tie.
+and decides that inequality by sums with directed rounding, or by integers where it is a tie.
 docs/tables.md gives the format, and docs/certificates.md the error analysis.
 
-Exit status: 0 verified, 1 refuted, 2 not a certificate, 3 undecided, 70 a bug, 130 interrupted.
+Exit status: 0 verified, 1 refuted, 2 not a certificate or no report written, 3 undecided, 70 a bug,
+130 interrupted, 141 the report's reader went away.
 """
 
 from __future__ import annotations
@@ -19,13 +20,15 @@ import re
 import sys
 import traceback
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import asdict, dataclass, field
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, wraps
 from itertools import count
-from typing import Any
+from typing import Any, NoReturn, TextIO, TypeVar
 
 FORMAT = "exactbound-certificate"
 VERSION = 1
@@ -39,7 +42,11 @@ MAX_EXPONENT = 10**15
 MAX_EXPANDED_EXPONENT = 20_000  # of a number that must be written out as a fraction
 MAX_TERMS = 3_000_000  # in one sum
 MAX_TIE_BITS = 2**19  # in an integer that settles a tie
-EXTRA_DIGITS = (15, 50, 200, 600)  # tried in turn, beyond the digits of the value and of m
+EXTRA_DIGITS = (15, 50, 200, 420, 600)  # tried in turn, beyond the digits of the value and of m
+MAX_WORK = 5 * 10**9  # for one claim, in the units of `spend`
+
+SUM_DIGITS = MAX_CHARACTERS + 100  # in sums of shares and of failure probabilities
+INTEGRAL_FROM = 2000  # times the digits: the counts from which an integral is quicker than its sum
 
 
 class InvalidCertificate(ValueError):
@@ -48,6 +55,62 @@ class InvalidCertificate(ValueError):
 
 class BeyondLimits(Exception):
     """Deciding would take more than the limits allow."""
+
+
+def require(holds: bool, condition: str) -> None:
+    """Check a side condition of a rule. If it fails the checker has a bug, and gives no verdict."""
+    if not holds:
+        raise ArithmeticError(f"a rule was used outside its domain: {condition}")
+
+
+# ---- Work: counted from the sizes of operands, so that every machine gives the same verdict ----
+
+_work_left: ContextVar[int] = ContextVar("work_left")
+_Result = TypeVar("_Result")
+
+
+@contextmanager
+def allowance(work: int) -> Iterator[None]:
+    token = _work_left.set(work)
+    try:
+        yield
+    finally:
+        _work_left.reset(token)
+
+
+def spend(work: int) -> None:
+    """Pay for a step before taking it. A unit is about a nanosecond. Outside an allowance work is free."""
+    if (left := _work_left.get(None)) is not None:
+        _work_left.set(left - work)
+        if work > left:
+            raise BeyondLimits("deciding this takes more work than the checker allows")
+
+
+def product_work(bits: int, other_bits: int) -> int:
+    """Return the work of a product, quotient or greatest common divisor by the schoolbook method."""
+    return 2 * (bits // 30 + 4) * (other_bits // 30 + 4)
+
+
+def bit_size(x: Fraction | int) -> int:
+    return x.numerator.bit_length() + x.denominator.bit_length()
+
+
+def remembered(function: Callable[..., _Result]) -> Callable[..., _Result]:
+    """Cache a function, but charge its work on every call, so that no verdict depends on the cache."""
+
+    @lru_cache(maxsize=1024)
+    def with_work(*arguments: object) -> tuple[_Result, int]:
+        before = _work_left.get(10 * MAX_WORK)
+        with allowance(before):
+            return function(*arguments), before - _work_left.get()
+
+    @wraps(function)
+    def charged(*arguments: object) -> _Result:
+        result, work = with_work(*arguments)
+        spend(work)
+        return result
+
+    return charged
 
 
 # ---- Exact numbers ----
@@ -79,12 +142,21 @@ class Number:
             return self.exponent > 0 and self.coefficient > 0
         return self.fraction() > 1
 
+    def ceiling(self) -> Decimal:
+        """Return a decimal that is at least this probability, and is the same if it was written as one."""
+        if DECIMAL.fullmatch(self.text):
+            return Decimal(self.text)
+        if abs(self.exponent) <= MAX_CHARACTERS:
+            return Interval.of(self.fraction(), SUM_DIGITS).hi
+        return ln_product(self.product(), 40).exp().hi
+
 
 def equal(left: Product, right: Product) -> bool:
     """Decide whether two products are equal, by splitting their quotient into coprime bases."""
     pending: list[tuple[int, Fraction | int]] = []
     for sign, product in ((1, left), (-1, right)):
         for factor, power in product:
+            require(factor > 0, "the bases of a product are positive")
             pending += [(factor.numerator, sign * power), (factor.denominator, -sign * power)]
     coprime: dict[int, Fraction | int] = {}
     while pending:
@@ -92,10 +164,13 @@ def equal(left: Product, right: Product) -> bool:
         if base == 1 or power == 0:
             continue
         for other in coprime:
+            spend(product_work(base.bit_length(), other.bit_length()))
             if (common := math.gcd(base, other)) > 1:
                 other_power = coprime.pop(other)
-                pending += [(common, power + other_power), (base // common, power)]
-                pending.append((other // common, other_power))
+                spend(10_000 + product_work(bit_size(power), bit_size(other_power)))
+                (rest, times), (other_rest, other_times) = divide_out(base, common), divide_out(other, common)
+                pending += [(common, times * power + other_times * other_power), (rest, power)]
+                pending.append((other_rest, other_power))
                 break
         else:
             coprime[base] = power
@@ -103,8 +178,21 @@ def equal(left: Product, right: Product) -> bool:
     return not coprime
 
 
+def divide_out(n: int, factor: int) -> tuple[int, int]:
+    """Return (rest, times), with n = rest·factor^times. Squaring the factor makes the steps few."""
+    spend(2 * product_work(max(n.bit_length() - factor.bit_length(), 0), factor.bit_length()))
+    if n % factor:
+        return n, 0
+    rest, pairs = divide_out(n // factor, factor * factor)
+    if rest % factor:
+        return rest, 2 * pairs + 1
+    return rest // factor, 2 * pairs + 2
+
+
 def choose(n: int, k: int) -> int:
-    check_tie_size(min(k, n - k) * n.bit_length())
+    bits = min(k, n - k) * n.bit_length()
+    check_tie_size(bits)
+    spend(product_work(bits, bits // 8))
     return math.comb(n, k)
 
 
@@ -127,6 +215,13 @@ def contexts(digits: int) -> tuple[decimal.Context, decimal.Context]:
     return down, up
 
 
+def decimal_ratio(x: Fraction | int, digits: int) -> tuple[Decimal, Decimal]:
+    """Return the numerator and the denominator exactly, and pay for arithmetic with them at these digits."""
+    bits = bit_size(x)
+    spend(5000 + product_work(bits, bits // 2 + 4 * digits))
+    return Decimal(x.numerator), Decimal(x.denominator)
+
+
 @dataclass(frozen=True, slots=True)
 class Interval:
     lo: Decimal
@@ -136,7 +231,7 @@ class Interval:
     @staticmethod
     def of(x: Fraction | Decimal | int, digits: int) -> Interval:
         down, up = contexts(digits)
-        top, bottom = (x, 1) if isinstance(x, Decimal) else (x.numerator, x.denominator)
+        top, bottom = (x, Decimal(1)) if isinstance(x, Decimal) else decimal_ratio(x, digits)
         return Interval(down.divide(top, bottom), up.divide(top, bottom), digits)
 
     def __add__(self, other: Interval) -> Interval:
@@ -150,14 +245,15 @@ class Interval:
     def __mul__(self, factor: Fraction | int) -> Interval:
         down, up = contexts(self.digits)
         lo, hi = (self.lo, self.hi) if factor >= 0 else (self.hi, self.lo)
+        above, below = decimal_ratio(factor, self.digits)
         return Interval(
-            down.divide(down.multiply(lo, factor.numerator), factor.denominator),
-            up.divide(up.multiply(hi, factor.numerator), factor.denominator),
+            down.divide(down.multiply(lo, above), below),
+            up.divide(up.multiply(hi, above), below),
             self.digits,
         )
 
     def __truediv__(self, other: Interval) -> Interval:
-        """Divide one positive interval by another."""
+        require(self.lo >= 0 and other.lo > 0, "a quotient is of positive intervals")
         down, up = contexts(self.digits)
         return Interval(down.divide(self.lo, other.hi), up.divide(self.hi, other.lo), self.digits)
 
@@ -165,6 +261,11 @@ class Interval:
 
     def ln(self) -> Interval:
         """Enclose the logarithm of a positive number."""
+        require(self.hi > 0, "a logarithm is of a positive number")
+        # Just beside 1 a logarithm can lie so near to a midpoint that rounding it correctly takes a minute.
+        if self.lo != 1 and Decimal("0.9999999999") < self.lo < Decimal("1.0000000001"):
+            return (self * 3).ln() - ln(3, self.digits)
+        spend(exp_work(self.digits))
         down, up = contexts(self.digits)
         if self.lo <= 0:
             return Interval(Decimal("-Infinity"), up.next_plus(up.ln(self.hi)), self.digits)
@@ -174,6 +275,7 @@ class Interval:
         return Interval(down.next_minus(nearest), up.add(up.next_plus(nearest), rise), self.digits)
 
     def exp(self) -> Interval:
+        spend(exp_work(self.digits))
         down, up = contexts(self.digits)
         return Interval(down.next_minus(down.exp(self.lo)), up.next_plus(up.exp(self.hi)), self.digits)
 
@@ -183,7 +285,12 @@ class Interval:
         return math.floor(down.scaleb(self.lo, self.digits)), math.ceil(up.scaleb(self.hi, self.digits))
 
 
-@lru_cache(maxsize=1024)
+def exp_work(digits: int) -> int:
+    """Return the work of a logarithm, or of two exponentials."""
+    return (digits + 100) ** 3 // 50
+
+
+@remembered
 def ln(x: Fraction | int, digits: int) -> Interval:
     return Interval.of(x, digits).ln()
 
@@ -193,18 +300,30 @@ def ln_product(product: Product, digits: int) -> Interval:
     return sum(logs, Interval.of(0, digits))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=16)
+def tangent_numbers(length: int) -> list[int]:
+    """Return 1, 2, 16, 272, ...: the odd derivatives of tan at 0."""
+    # Each derivative is a polynomial in tan, and (tan^i)' = i·tan^(i−1) + i·tan^(i+1).
+    coefficients, numbers = [0, 1], []
+    for _ in range(2 * length):
+        scaled = [0, *(i * c for i, c in enumerate(coefficients)), 0, 0]
+        coefficients = [lower + higher for lower, higher in zip(scaled, scaled[2:], strict=False)]
+        numbers.append(coefficients[0])
+    return numbers[::2]
+
+
 def bernoulli(n: int) -> Fraction:
-    """Return the Bernoulli number of an even index, from Σ C(n+1, i)·B(i) = 0 over i ≤ n."""
-    if n == 0:
-        return Fraction(1)
-    earlier = sum(math.comb(n + 1, i) * bernoulli(i) for i in range(0, n, 2))
-    return Fraction(1, 2) - Fraction(earlier, n + 1)
+    """Return the Bernoulli number B(2j) = (−1)^(j−1)·2j·Tⱼ/(4^j·(4^j − 1)), from the tangent number Tⱼ."""
+    require(n >= 2 and n % 2 == 0, "the index of a Bernoulli number is even and positive")
+    j = n // 2
+    tangent = tangent_numbers(64 * (j // 64 + 1))[j - 1]
+    return Fraction((-1) ** (j - 1) * n * tangent, 4**j * (4**j - 1))
 
 
-@lru_cache(maxsize=1024)
+@remembered
 def stirling(n: int, digits: int) -> Interval:
-    """Enclose ln n! − ln √(2π), for n ≥ 10·digits, where the terms soon fall below 10^−digits."""
+    """Enclose ln n! − ln √(2π)."""
+    require(n >= 10 * digits, "Stirling's series is used where its terms soon fall below 10^−digits")
     total = ln(n, digits) * Fraction(2 * n + 1, 2) - Interval.of(n, digits)
     for j in count(2, 2):
         term = bernoulli(j) / (j * (j - 1) * n ** (j - 1))
@@ -215,7 +334,7 @@ def stirling(n: int, digits: int) -> Interval:
     return total + Interval(Decimal(f"-1e-{digits}"), Decimal(f"1e-{digits}"), digits)
 
 
-@lru_cache(maxsize=1024)
+@remembered
 def ln_factorial(n: int, digits: int) -> Interval:
     anchor = 10 * digits
     if n <= anchor:
@@ -225,6 +344,7 @@ def ln_factorial(n: int, digits: int) -> Interval:
 
 
 def ln_choose(n: int, k: int, digits: int) -> Interval:
+    require(0 <= k <= n, "a binomial coefficient has 0 ≤ k ≤ n")
     if k in (0, n):
         return Interval.of(0, digits)
     return ln_factorial(n, digits) - ln_factorial(k, digits) - ln_factorial(n - k, digits)
@@ -235,10 +355,12 @@ def series(top: int, bottom: int, step: int, factor: Interval) -> Iterator[tuple
 
     The ratios are rᵢ = factor·(top − i)/(bottom + step·i), with step ≥ 0, so they decrease.
     """
+    require(top >= 0 and bottom > 0 and step >= 0 and factor.lo >= 0, "the ratios of a series decrease to 0")
     one = 10**factor.digits
     factor_lo, factor_hi = factor.scaled()
     term_lo = term_hi = sum_lo = sum_hi = one
     for _ in range(MAX_TERMS // 64):
+        spend(64 * (500 + 4 * product_work((term_hi * top).bit_length(), (bottom * one).bit_length())))
         for _ in range(min(64, top)):
             divisor = bottom * one
             term_lo = term_lo * top * factor_lo // divisor
@@ -254,6 +376,69 @@ def series(top: int, bottom: int, step: int, factor: Interval) -> Iterator[tuple
             if top == 0 or term_lo == 0:
                 return
     raise BeyondLimits(f"a sum needs more than {MAX_TERMS:,} terms")
+
+
+def sum_enclosures(top: int, bottom: int, step: int, factor: Interval) -> Iterator[tuple[int, int]]:
+    """Enclose the sum of `series` by the quicker way. Its terms grow in number with the counts; an integral's don't."""
+    digits = factor.digits
+    if min(top, bottom) < INTEGRAL_FROM * digits:
+        yield from series(top, bottom, step, factor)
+    else:
+        # The sum rises with the factor.
+        least, greatest = factor.scaled()
+        yield integral(top, bottom, step, least, digits)[0], integral(top, bottom, step, greatest, digits)[1]
+
+
+def integral(k: int, bottom: int, step: int, scaled_factor: int, digits: int) -> tuple[int, int]:
+    """Enclose the sum of `series`, for the factor ρ = scaled_factor/10^digits, as (bottom − step)·∫g.
+
+    Here g(x) = (1 + ρx)^k·(1 − x)^j on [0, 1] if step is 1, and (1 + ρx)^k·e^(−jx) on [0, ∞) if it is 0.
+    """
+    one, j = 10**digits, bottom - 2 * step
+    require(step in (0, 1) and k >= 0 and j > 0 and scaled_factor >= 0, "the integrand is log-concave")
+    rho = Fraction(scaled_factor, one)
+    # This only guesses the h = 1/parts at which g has fallen to e^−fall. Any h that passes the checks is sound.
+    slope, curvature, fall = abs(k * rho - j), k * rho**2 + step * j, 3 * digits
+    parts = (math.ceil(slope) + math.isqrt(math.ceil(slope**2 + 2 * fall * curvature))) // (2 * fall) + 2
+    decay = Fraction(j * parts, parts - step) - k * rho * parts / (parts + rho)  # −(ln g)' at h
+    require(decay > 0, "the integrand falls at the cut")
+    # The Taylor terms cancel, so they are held in finer units.
+    mean, height, radius = taylor_sums(k, j, step, rho, parts, one**3, one**2)
+    # As ln g is concave, g(x) ≤ g(h)·e^(−decay·(x − h)) beyond h.
+    beyond = (height + radius) / decay
+    least, greatest = Fraction(mean - radius, parts), Fraction(mean + radius, parts) + beyond
+    scale = Fraction(bottom - step, one**2)
+    return math.floor(scale * least), math.ceil(scale * greatest)
+
+
+def taylor_sums(k: int, j: int, step: int, rho: Fraction, parts: int, unit: int, small: int) -> tuple[int, int, int]:
+    """Return the mean of g over [0, h], and g(h), and a bound on the error of either, all times `unit`.
+
+    The function g is that of `integral`, and h = 1/parts. The sums stop at terms below `small`.
+    """
+    room = Fraction(1, 2) - (rho + step) / parts - step * rho / parts**2
+    require(room > 0, "the Taylor terms contract")
+    # From this index on, a term is at most half of the greater of the two before it.
+    contracts_from = math.ceil((abs(k * rho - j) / parts + rho * (j + step * k) / parts**2) / room)
+    divisor = rho.denominator * parts**2
+    previous, term, previous_error, error = 0, unit, 0, 0
+    mean, height, radius = unit, unit, 0
+    for i in count():
+        last = max(abs(term) + error, abs(previous) + previous_error)
+        if i >= contracts_from and last < small:
+            break
+        spend(4000 + 5 * product_work(last.bit_length(), divisor.bit_length()) // 2)
+        # Compare powers of x in (1 + ρx)(1 − step·x)·g' = (kρ(1 − step·x) − j(1 + ρx))·g.
+        u = ((k - i) * rho.numerator - (j - step * i) * rho.denominator) * parts
+        v = (j + step * (k - i + 1)) * rho.numerator
+        w = divisor * (i + 1)
+        previous, term = term, (u * term - v * previous) // w
+        previous_error, error = error, (abs(u) * error + abs(v) * previous_error) // w + 2
+        mean += term // (i + 2)
+        height += term
+        radius += error + 1
+    # The later terms halve in pairs.
+    return mean, height, radius + 2 * last
 
 
 # ---- What a certificate says ----
@@ -293,8 +478,10 @@ class Claim:
     share: Fraction
 
     def precisions(self) -> list[int]:
-        needed = len(str(self.value.coefficient)) + len(str(self.row.examples))
-        return [needed + extra for extra in EXTRA_DIGITS]
+        of_value, of_examples = len(str(self.value.coefficient)), len(str(self.row.examples))
+        # A long value is seldom as close to its bound as it is long, so it is tried at fewer digits first.
+        short = [digits for digits in (60, 240) if 2 * digits < of_value]
+        return [of_examples + digits for digits in (*short, *(of_value + extra for extra in EXTRA_DIGITS))]
 
     # The level is the probability with which this one inequality may fail:
     #   holdout, pac-bayes   δ·share
@@ -338,11 +525,12 @@ def binomial_claim_is_safe(claim: Claim) -> bool:
         return True  # by symmetry the tail is 1/2
 
     for digits in precisions:
-        # The working precision holds all of the value's digits, so 1 − value loses none.
+        # The value is subtracted before it is rounded, so 1 − value loses no digits.
         x, one = Interval.of(value, digits), Interval.of(1, digits)
-        p, q = (x, one - x) if upper else (one - x, x)
+        complement = one - Interval(value, value, digits)
+        p, q = (x, complement) if upper else (complement, x)
         ln_level = claim.ln_level(digits)
-        # Sum the tail whose terms decrease from the start, as compare_tail requires.
+        # Sum the tail whose terms decrease from the start, which is the short way.
         if (p * (n + 1)).lo >= k + 1:
             sign = compare_tail(k, n, p, q, ln_level)
         else:
@@ -358,15 +546,15 @@ def compare_tail(k: int, n: int, p: Interval, q: Interval, ln_target: Interval) 
     """Return the sign of Pr[Binomial(n, p) ≤ k] − target, or 0 if this precision cannot tell."""
     digits = p.digits
     gap = ln_target - (ln_choose(n, k, digits) + p.ln() * k + q.ln() * (n - k))
-    # The last term is the largest, so the tail over it lies in [1, n + 1], well inside [e^−1, e^200].
-    # Clamping the target to that range changes no comparison.
+    # The tail over its last term is at least 1, and at most n + 1 if the terms fall. So the target is clamped
+    # to [e^−1, e^200]. Only a sum above the clamped top could mislead, and that decides nothing.
     lo, hi = (min(max(end, Decimal(-1)), Decimal(200)) for end in (gap.lo, gap.hi))
     target_lo, target_hi = Interval(lo, hi, digits).exp().scaled()
-    for sum_lo, sum_hi in series(k, n - k + 1, 1, q / p):
+    for sum_lo, sum_hi in sum_enclosures(k, n - k + 1, 1, q / p):
         if sum_hi < target_lo:
             return -1
         if sum_lo > target_hi:
-            return 1
+            return 1 if gap.hi <= hi else 0
     return 0
 
 
@@ -387,10 +575,12 @@ def binomial_tie(claim: Claim, k: int, n: int) -> bool:
         if claim.level_equals([(choose(n, k), 1), *q_power]):
             return True
         p = claim.value.fraction() if upper else 1 - claim.value.fraction()
-        check_tie_size(k * (n * p.denominator).bit_length())
+        step_bits = (n * p.denominator).bit_length()
+        check_tie_size(k * step_bits)
     except BeyondLimits:
         return False
     # With p = a/d and q = b/d, the tail is q^(n−k)·d^−k·Σ C(n, i)·a^i·b^(k−i) over i ≤ k.
+    spend(k * product_work(k * step_bits // 2, step_bits))
     a, b = p.numerator, p.denominator - p.numerator
     term = total = 1
     for i in range(k):
@@ -423,17 +613,19 @@ def pac_bayes_claim_is_safe(claim: Claim) -> bool:
 
 
 def exp_kl(q: Fraction, p: Fraction, times: int) -> Product:
-    """Return exp(times·kl(q, p)), for 0 ≤ q < 1 and 0 < p < 1."""
+    """Return exp(times·kl(q, p))."""
+    require(0 <= q < 1 and 0 < p < 1, "kl(q, p) has 0 ≤ q < 1 and 0 < p < 1")
+    spend(2 * product_work(bit_size(q), bit_size(p)))
     factors: Product = [((1 - q) / (1 - p), times * (1 - q))]
     return [(q / p, times * q), *factors] if q else factors
 
 
-@lru_cache(maxsize=256)
+@remembered
 def ln_constant(name: str, m: int, digits: int) -> Interval:
     if name != "xi":
         return ln_product(constant_product(name, m), digits)
     # ξ(m) = Σ m!/((m − j)!·m^j) over 0 ≤ j ≤ m: one more than Ramanujan's Q(m).
-    *_, (lo, hi) = series(m, m, 0, Interval.of(1, digits))
+    *_, (lo, hi) = sum_enclosures(m, m, 0, Interval.of(1, digits))
     return (Interval(Decimal(lo), Decimal(hi), digits) * Fraction(1, 10**digits)).ln()
 
 
@@ -443,6 +635,7 @@ def constant_product(name: str, m: int) -> Product:
     if name == "2sqrt(m)":
         return [(2, 1), (m, Fraction(1, 2))]
     check_tie_size(m * m.bit_length())
+    spend(m * product_work(m * m.bit_length() // 5, m.bit_length()))
     term = total = 1
     for j in range(m):
         term *= m - j
@@ -463,7 +656,7 @@ def raised_error(row: Row, digits: int) -> tuple[Fraction, Fraction]:
 
     # Newton's method, kept inside a bracket, only guesses; the signs checked after it are the proof.
     below, above = error, Fraction(1)
-    guess = error + Fraction(math.isqrt(budget.scaled()[1] * 10**digits // 2) + 1, 10**digits)
+    guess = first_guess(error, budget)
     for _ in range(4 * digits):
         if not below < guess < above:
             guess = above - (above - below) / 16
@@ -474,7 +667,9 @@ def raised_error(row: Row, digits: int) -> tuple[Fraction, Fraction]:
         if min(abs(miss), abs(step), above - below) < 1000 * unit:
             break
     guess = min(max(guess, below), above)
-    for places in range(digits - 5, 0, -3):
+    # Where kl is flat, its sign shows only further from the root.
+    flatness = math.floor(guess * (1 - guess) / (guess - error + unit))
+    for places in range(digits - 4 - len(str(flatness)), 0, -3):
         lo, hi = (
             max(guess - Fraction(1, 10**places), error),
             min(guess + Fraction(1, 10**places), Fraction(1)),
@@ -484,11 +679,22 @@ def raised_error(row: Row, digits: int) -> tuple[Fraction, Fraction]:
     return error, Fraction(1)
 
 
+def first_guess(error: Fraction, budget: Interval) -> Fraction:
+    """Guess the raised error from above, and so nearly that Newton's method needs few steps."""
+    digits, one = budget.digits, 10**budget.digits
+    b, e = budget.scaled()[1], math.ceil(error * one)
+    # kl(e, q) is at least (q − e)²/(2q), and (q − e)²/(2(1 − e)), and (1 − e)·(ln((1 − e)/(1 − q)) − 1).
+    rise = min(b + math.isqrt(b * b + 2 * b * e), math.isqrt(2 * b * (one - e + 1))) + 1
+    exponent = Interval.of(-1 - Fraction(b, one) / (1 - error), digits)
+    gap = (exponent.exp() * (1 - error)).scaled()[0]
+    return Fraction(min(e + rise, one - max(gap, 1)), one)
+
+
 def pac_bayes_tie(claim: Claim, near: Fraction) -> bool:
     """Tell whether the inequality is an equality, given a number near the raised error."""
     row, p, q = claim.row, claim.value.fraction(), claim.row.error
     if row.divergence:
-        return False  # e^divergence is transcendental
+        return False  # by Baker's theorem, as the raised error is algebraic
     # Draws raise the error even when `near` cannot be told from it, unless they may always fail.
     if row.draws_delta and not equal(row.draws_delta.product(), []):
         q = near.limit_denominator(10**20)
@@ -517,7 +723,10 @@ THEOREMS = {
 DECIMAL = re.compile(r"(-?[0-9]+)(?:\.([0-9]+))?(?:[eE]([-+]?[0-9]+))?")
 RATIO = re.compile(r"([0-9]+)/([1-9][0-9]*)")
 POWER = re.compile(r"([2-9]|10)\^([-+]?[0-9]+)")
-LOOKS_LIKE_A_STATEMENT = re.compile(r"[\[\]<>≤≥]|  ")
+PLAIN_NAME = re.compile(r"[A-Za-z0-9]*")
+REPORT_WORDS = {*EXIT_STATUS, "unclaimed", "certificate", "warning"}
+# Such as 0.0000001e7, whose first digits say nothing of its size.
+ODD_EXPONENTIAL = re.compile(r"(?![1-9][.eE])[0-9.]+[eE].*")
 
 
 def invalid(where: str, found: object, expected: str) -> InvalidCertificate:
@@ -652,6 +861,10 @@ def read_row(where: str, found: object, delta: Number | None) -> Row:
 
 
 def read_claims(certificate: Any) -> list[Claim]:
+    return read_certificate(certificate)[1]
+
+
+def read_certificate(certificate: Any) -> tuple[list[Row], list[Claim]]:
     if not isinstance(certificate, dict):
         raise invalid("the certificate", certificate, "an object")
     read_choice("format", certificate.get("format"), [FORMAT])
@@ -681,7 +894,7 @@ def read_claims(certificate: Any) -> list[Claim]:
             raise invalid(f"{where}.value", value.text, 'a decimal such as "0.4668"')
         share = read_probability(f"{where}.share", found["share"]).fraction()
         claims[index, side] = Claim(index, rows[index], side, value, share)
-    return list(claims.values())
+    return rows, list(claims.values())
 
 
 def parse(data: bytes) -> Any:
@@ -710,11 +923,20 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class UnclaimedRow:
+    row: int
+    label: str
+
+
+@dataclass(frozen=True)
 class Report:
     verdict: str  # "verified", "refuted" or "undecided"
     claims: list[Finding]
     problems: list[str]  # with the certificate as a whole
     guarantee: str | None  # what holds, and with what probability; only when verified
+    unclaimed_rows: list[UnclaimedRow] = field(default_factory=list)  # nothing is proved of these
+    failure_probability: str | None = None  # that of the guarantee, rounded up; only when verified
+    warning: str | None = None
 
     @property
     def exit_status(self) -> int:
@@ -725,22 +947,33 @@ class Report:
 
     def to_text(self) -> str:
         lines = [f"{c.verdict:9}  {c.statement}" + (f": {c.reason}" if c.reason else "") for c in self.claims]
-        proved = sum(claim.verdict == "verified" for claim in self.claims)
+        lines += [f"unclaimed  {row.label}: nothing is proved of rows[{row.row}]" for row in self.unclaimed_rows]
+        proved = [claim for claim in self.claims if claim.verdict == "verified"]
         summary = f"Certificate {self.verdict}."
         if self.claims:
-            summary += f" Values proved safe: {proved} of {len(self.claims)}."
+            summary += f" Values proved safe: {len(proved)} of {len(self.claims)}."
+        if self.unclaimed_rows:
+            summary += f" Rows with no claim, of which nothing is proved: {len(self.unclaimed_rows)}."
+        if self.warning:
+            summary += f" Warning: {self.warning}"
         return "\n".join([*lines, *self.problems, summary, *filter(None, [self.guarantee])])
+
+
+def spelled(item: object) -> str:
+    """Show an input that has been read as it was written, unless that hides its size."""
+    text = str(item)
+    return format(Decimal(text), "e") if ODD_EXPONENTIAL.fullmatch(text) else text
 
 
 def row_label(name: str, found: dict[str, Any]) -> str:
     """Name a row with all of its inputs, so that a referee can compare them with the paper."""
-    inputs = {key: item for key, item in found.items() if key not in ("name", "theorem")}
+    inputs = {key: spelled(item) for key, item in found.items() if key not in ("name", "theorem")}
     if "errors" in inputs:
-        inputs["errors"] = " to ".join(map(str, dict.fromkeys(inputs["errors"])))
-    if rate := inputs.get("rate"):
-        inputs["rate"] = f"{rate['value']} +/- {rate['within']} ({rate['quantity']})"
+        inputs["errors"] = " to ".join(map(str, dict.fromkeys(found["errors"])))
+    if rate := found.get("rate"):
+        inputs["rate"] = f"{spelled(rate['value'])} +/- {spelled(rate['within'])} ({rate['quantity']})"
     # Quoted, so that a name cannot pass for a line of the report, or for the inputs and the bound in its own.
-    shown = name if name.isprintable() and not LOOKS_LIKE_A_STATEMENT.search(name) else ascii(name)
+    shown = name if PLAIN_NAME.fullmatch(name) and name.lower() not in REPORT_WORDS else ascii(name)
     return f"{shown} [{found['theorem']}: {', '.join(f'{key} {item}' for key, item in inputs.items())}]".lstrip()
 
 
@@ -755,30 +988,78 @@ def statement(claim: Claim, display: dict[str, Any]) -> str:
     if display["percent"]:
         value = exact.scaleb(value, 2)
     plain = abs(claim.value.exponent) <= MAX_CHARACTERS and (accuracy or "e" not in claim.value.text.lower())
-    shown = prefix + format(value, "f" if plain else "e") + "%" * display["percent"]
+    shown = prefix + format(value, "f" if plain else "e")
+    if display["percent"]:
+        shown += "%"
     relation = "<=" if (claim.side == "upper") != accuracy else ">="
-    return f"{claim.row.label}: true {'accuracy' if accuracy else 'error'} {relation} {shown}"
+    whose = "the stochastic classifier's " if claim.row.theorem == "pac-bayes" else ""
+    return f"{claim.row.label}: {whose}true {display['quantity']} {relation} {shown}"
 
 
-def guarantee(certificate: dict[str, Any], claims: list[Claim]) -> str:
-    delta = certificate.get("delta", "its delta")
-    draws = any(claim.row.draws for claim in claims)
+def failure_probability(rows: Collection[Row], simultaneous: bool) -> Decimal:
+    """Bound δ plus draws_delta from above: with the sum over simultaneous rows, or else for the worst row."""
+    up = contexts(SUM_DIGITS)[1]
+    worst = draws = Decimal(0)
+    for row in rows:
+        own = row.draws_delta.ceiling() if row.draws_delta else Decimal(0)
+        draws = up.add(draws, own) if simultaneous else own
+        worst = max(worst, up.add(row.delta.ceiling(), draws))
+    return min(worst, Decimal(1))
+
+
+def shown_probabilities(failure: Decimal) -> tuple[str, str]:
+    """Return the probability of failure, rounded up, and that of success, rounded down."""
+    down, up = contexts(6)
+    success = down.subtract(1, failure).copy_abs()  # rounding down makes 1 − 1 a negative zero
+    return format(up.normalize(failure), "g"), format(down.normalize(success), "g")
+
+
+def warning(failure: Decimal, verified: bool) -> str | None:
+    if failure < Decimal("0.5"):
+        return None
+    fails, holds = shown_probabilities(failure)
+    allowed = f"the certificate allows a failure probability of {fails}"
+    return f"{allowed}, so the probability guaranteed is only {holds}." if verified else f"{allowed}."
+
+
+def guarantee(certificate: dict[str, Any], claims: list[Claim], failure: Decimal) -> str:
+    probability = f"1 - {spelled(certificate.get('delta', 'its delta'))}"
     if certificate["simultaneous"]:
-        scope, extra = "All of these statements hold at once", " - the sum of the rows' draws_delta"
+        scope, extra = "All of these statements hold at once", "the sum of the rows' draws_delta"
     else:
-        scope, extra = "For each row on its own, its statements hold together", " - its draws_delta, if any"
+        scope, extra = "For each row on its own, its statements hold together", "its draws_delta, if any"
+    draws = ""
+    if any(claim.row.draws for claim in claims):
+        probability += f" - {extra}, which is at least {shown_probabilities(failure)[1]}"
+        draws = "the draws of each stochastic classifier are independent, "
     return (
-        f"{scope} with probability at least 1 - {delta}{extra * draws}, provided that the inputs are true, "
-        "the examples are independent draws from one distribution, and each classifier, prior or "
+        f"{scope} with probability at least {probability}, provided that the inputs are true, "
+        f"the examples are independent draws from one distribution, {draws}and each classifier, prior or "
         "compression scheme was fixed as its theorem requires."
     )
 
 
+def overspent(shares: list[Fraction]) -> bool:
+    """Decide whether shares add up to more than 1. An exact sum can grow with each share, so it comes last."""
+    if len(shares) > 2:
+        enclosure = sum((Interval.of(share, SUM_DIGITS) for share in shares), Interval.of(0, SUM_DIGITS))
+        if enclosure.lo > 1 or enclosure.hi <= 1:
+            return enclosure.lo > 1
+    total = Fraction(0)
+    with allowance(MAX_WORK // 4):
+        for share in shares:
+            spend(product_work(bit_size(total), bit_size(share)))
+            total += share
+            if total > 1:
+                return True
+    return False
+
+
 def share_problems(claims: list[Claim], simultaneous: bool) -> list[str]:
-    totals: dict[str, Fraction] = defaultdict(Fraction)
+    groups: dict[str, list[Fraction]] = defaultdict(list)
     for claim in claims:
-        totals["all rows" if simultaneous else f"row {claim.index}"] += claim.share
-    return [f"The shares of delta for {group} add up to more than 1." for group, s in totals.items() if s > 1]
+        groups["all rows" if simultaneous else f"row {claim.index}"].append(claim.share)
+    return [f"The shares of delta for {group} add up to more than 1." for group in groups if overspent(groups[group])]
 
 
 def covers_rate(row: Row) -> bool:
@@ -792,75 +1073,114 @@ def covers_rate(row: Row) -> bool:
     return row.errors[0] <= fewest <= most <= row.errors[1]
 
 
-def judge(claim: Claim) -> tuple[str, str | None]:
+def judge(claim: Claim, work: int = MAX_WORK) -> tuple[str, str | None]:
     if not covers_rate(claim.row):
         return "refuted", "the row's errors do not cover its reported rate"
     *_, is_safe = THEOREMS[claim.row.theorem]
     try:
-        safe = is_safe(claim)
+        with allowance(work):
+            safe = is_safe(claim)
     except BeyondLimits as limit:
         return "undecided", str(limit)
     return ("verified", None) if safe else ("refuted", "this is tighter than the theorem allows")
 
 
+def judge_all(claims: list[Claim], display: dict[str, Any]) -> list[Finding]:
+    findings, work = [], MAX_WORK
+    for claim in claims:
+        verdict, reason = judge(claim, work)
+        if verdict == "undecided":
+            work = MAX_WORK // 40  # the certificate can no longer be verified, so the rest get a brief look
+        findings.append(Finding(claim.index, claim.side, claim.value.text, verdict, statement(claim, display), reason))
+    return findings
+
+
 def verify(certificate: object) -> Report:
     """Check a certificate given as parsed JSON. Raise InvalidCertificate if it is not one."""
     try:
-        claims = read_claims(certificate)
+        rows, claims = read_certificate(certificate)
     except BeyondLimits as limit:
         return Report("undecided", [], [f"Beyond the checker's limits: {limit}."], None)
     assert isinstance(certificate, dict)
-    findings = []
-    for claim in claims:
-        verdict, reason = judge(claim)
-        shown = statement(claim, certificate["display"])
-        findings.append(Finding(claim.index, claim.side, claim.value.text, verdict, shown, reason))
-    problems = share_problems(claims, certificate["simultaneous"])
+    findings = judge_all(claims, certificate["display"])
     verdicts = {finding.verdict for finding in findings}
-    if problems or "refuted" in verdicts:
-        return Report("refuted", findings, problems, None)
-    if "undecided" in verdicts:
-        return Report("undecided", findings, problems, None)
-    return Report("verified", findings, problems, guarantee(certificate, claims))
+    try:
+        if problems := share_problems(claims, certificate["simultaneous"]):
+            verdicts.add("refuted")
+    except BeyondLimits:
+        problems = ["Beyond the checker's limits: the sum of the shares of delta is too close to 1."]
+        verdicts.add("undecided")
+
+    claimed = {claim.index: claim.row for claim in claims}
+    unclaimed = [UnclaimedRow(index, row.label) for index, row in enumerate(rows) if index not in claimed]
+    failure = failure_probability(claimed.values(), certificate["simultaneous"])
+    for verdict in ("refuted", "undecided"):
+        if verdict in verdicts:
+            return Report(verdict, findings, problems, None, unclaimed, None, warning(failure, verified=False))
+    holds, fails = guarantee(certificate, claims, failure), shown_probabilities(failure)[0]
+    return Report("verified", findings, problems, holds, unclaimed, fails, warning(failure, verified=True))
 
 
 def verify_file(path: str | os.PathLike[str]) -> Report:
     """Check the certificate in a file, or on standard input for "-"."""
     try:
         if path == "-":
+            if sys.stdin is None:
+                raise InvalidCertificate("cannot read standard input: it is closed")
             data = sys.stdin.buffer.read(MAX_BYTES + 1)
         else:
             with open(path, "rb") as file:
                 data = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise InvalidCertificate(f"cannot read {os.fspath(path)!r}: {error.strerror}") from None
+        raise InvalidCertificate(f"cannot read {os.fspath(path)!a}: {error.strerror}") from None
     if len(data) > MAX_BYTES:
         return Report("undecided", [], [f"Beyond the checker's limits: over {MAX_BYTES:,} bytes."], None)
     return verify(parse(data))
 
 
+def write(text: str, stream: TextIO | None) -> None:
+    """Write a line, or raise OSError."""
+    if stream is None:
+        raise OSError("the stream is closed")
+    try:
+        print(text, file=stream, flush=True)
+    except OSError:
+        # Python would flush again on exit, and fail with a status of its own.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        raise
+
+
+def fail(message: str, status: int) -> int:
+    with suppress(OSError):
+        write(message, sys.stderr)
+    return status
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """Escape the message, since it may quote an argument."""
+        super().error(message.encode("unicode_escape").decode())
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(description="Prove that each number in a certificate is safe.")
+    parser = _Parser(description="Prove that each number in a certificate is safe.")
     parser.add_argument("certificate", help="a JSON file, or - for standard input")
     parser.add_argument("--json", action="store_true", help="report as JSON")
     options = parser.parse_args(arguments)
     try:
         report = verify_file(options.certificate)
-        text = json.dumps(report.to_json(), indent=2) if options.json else report.to_text()
-        encoding = sys.stdout.encoding or "utf-8"
-        try:
-            print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
-        except BrokenPipeError:  # as under `| head`; Python would flush again, and fail, on exit
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        write(json.dumps(report.to_json(), indent=2) if options.json else report.to_text(), sys.stdout)
         return report.exit_status
     except InvalidCertificate as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 2
+        return fail(f"error: {error}", 2)
+    except BrokenPipeError:  # as under `| head`
+        return 141
+    except OSError as error:
+        return fail(f"error: cannot write the report: {error}", 2)
     except KeyboardInterrupt:
         return 130
     except Exception:  # Python's own status for a crash is 1, which would read as a refutation
-        traceback.print_exc()
-        return 70
+        return fail(traceback.format_exc().rstrip(), 70)
 
 
 if __name__ == "__main__":

@@ -54,6 +54,8 @@ _FUNCTIONS = [
     without("up.next_plus(up.exp(self.hi))", "up.next_plus"),
     _flip("down.exp(self.«lo»)"),
     _flip("up.exp(self.«hi»)"),
+    without("(self * 3).ln() - ln(3, self.digits)", " - ln(3, self.digits)"),
+    without("(-1) ** (j - 1) * n * tangent", "(-1) ** (j - 1) * "),
     Mutant("abs(term) * 10**digits < 1", "abs(term) * 10**digits < 10"),
     Mutant("abs(term) * 10**digits < 1", "term * 10**digits < 1"),
     Mutant('Decimal(f"-1e-{digits}")', "Decimal(0)"),
@@ -77,7 +79,38 @@ _SUMS = [
     Mutant("Interval(Decimal(lo), Decimal(hi)", "Interval(Decimal(lo), Decimal(lo)"),
 ]
 
+_INTEGRALS = [
+    Mutant("step, least, digits)[0]", "step, greatest, digits)[0]"),
+    Mutant("step, greatest, digits)[1]", "step, least, digits)[1]"),
+    without("Fraction(mean - radius, parts)", " - radius"),
+    without("Fraction(mean + radius, parts)", " + radius"),
+    without("parts) + beyond", " + beyond"),
+    without("(height + radius) / decay", " + radius"),
+    without("step) - k * rho * parts / (parts + rho)", " - k * rho * parts / (parts + rho)"),
+    _flip("math.«floor»(scale * least)"),
+    _flip("math.«ceil»(scale * greatest)"),
+    without("i >= contracts_from and last", "i >= contracts_from and "),
+    without("(abs(u) * error + abs(v)", "abs(u) * error + "),
+    without("error + abs(v) * previous_error", " + abs(v) * previous_error"),
+    without("previous_error) // w + 2", " + 2"),
+    without("radius += error + 1", "error + "),
+    without("radius + 2 * last", " + 2 * last"),
+    Mutant("require(decay > 0,", "require(True,"),
+    Mutant("require(room > 0,", "require(True,"),
+]
+
+_PROBABILITIES = [
+    _flip("self.fraction(), SUM_DIGITS).«hi»"),
+    _flip("40).exp().«hi»"),
+    _flip("format(«up».normalize(failure)"),
+    _flip("success = «down».subtract"),
+    Mutant("if enclosure.lo > 1 or", "if enclosure.hi > 1 or"),
+    _flip("enclosure.«hi» <= 1"),
+    Mutant("if total > 1:", "if total >= 1:"),
+]
+
 _COMPARISONS = [
+    without("return 1 if gap.hi <= hi else 0", " if gap.hi <= hi else 0"),
     Mutant("Decimal(-1))", "Decimal(1))"),
     Mutant("Decimal(200))", "Decimal(2))"),
     _flip("for end in (gap.«lo»,"),
@@ -102,6 +135,8 @@ _COMPARISONS = [
 ]
 
 _TIES = [
+    Mutant("rest // factor, 2 * pairs + 2", "rest // factor, 2 * pairs + 1"),
+    without("times * power + other_times * other_power", "other_times * "),
     without("return not row.nats and equal(", "not row.nats and "),
     without("if n == 2 * k + 1 and value", "n == 2 * k + 1 and "),
     without('value == Decimal("0.5") and is_tie', 'value == Decimal("0.5") and '),
@@ -124,4 +159,4 @@ _INPUTS = [
     without("logarithm - ln_choose(row.examples, row.size, digits)", " - ln_choose(row.examples, row.size, digits)"),
 ]
 
-CHECKER = [*_ARITHMETIC, *_FUNCTIONS, *_SUMS, *_COMPARISONS, *_TIES, *_INPUTS]
+CHECKER = [*_ARITHMETIC, *_FUNCTIONS, *_SUMS, *_INTEGRALS, *_COMPARISONS, *_TIES, *_INPUTS, *_PROBABILITIES]

@@ -13,7 +13,7 @@ from math import comb
 from pathlib import Path
 
 import pytest
-from flint import arb, ctx, fmpq
+from flint import arb, ctx, fmpq, fmpq_poly
 
 from exactbound import verify as checker
 from exactbound.verify import Interval, InvalidCertificate, verify
@@ -195,6 +195,132 @@ def test_the_rest_of_a_series_is_rounded_up():
     assert hi == 4 * 10**128 // 3 + 1
 
 
+@pytest.mark.parametrize("digits", [1, 2, 10])
+@pytest.mark.parametrize("step", [0, 1])
+def test_integrals_contain_the_truth(digits, step):
+    rng, one = random.Random(digits), 10**digits
+    for _ in range(8):
+        top, scaled = rng.randint(300, 500) * digits, rng.randint(one // 2, 2 * one)
+        bottom = top * scaled // one + rng.choice([2, 30, 500, 10**6])
+        term = truth = arb(one)
+        for i in range(top):
+            term *= arb(scaled * (top - i)) / (one * (bottom + step * i))
+            truth += term
+        lo, hi = checker.integral(top, bottom, step, scaled, digits)
+        assert lo <= truth <= hi
+        # Like the logarithms beside it, it may lose as many digits as the counts have.
+        assert hi - lo < 10 ** len(str(bottom))
+
+
+def test_an_integral_takes_each_end_of_its_factor():
+    sums = [exact_series(2000, 2001, 1, Fraction(x)) * 10 for x in ("0.8", "0.9")]
+    ((lo, hi),) = checker.sum_enclosures(2000, 2001, 1, span("0.8", "0.9", 1))
+    assert lo <= sums[0] < sums[1] <= hi
+
+
+@pytest.mark.parametrize(("mean", "radius"), [(10**6, 0), (10**6, 5 * 10**5)])
+def test_an_integral_allows_for_the_radius_of_its_sums_and_for_what_lies_beyond(monkeypatch, mean, radius):
+    """With ρ = 0, g is e^(−1001·x), so the part beyond the cut is exactly g(h)/1001."""
+    cuts = []
+    monkeypatch.setattr(checker, "taylor_sums", lambda *inputs: cuts.append(inputs[4]) or (mean, 777, radius))
+    lo, hi = checker.integral(5, 1001, 0, 0, 1)
+    least = Fraction(1001 * (mean - radius), 100 * cuts[0])
+    greatest = Fraction(1001 * (mean + radius), 100 * cuts[0]) + Fraction(777 + radius, 100)
+    assert lo <= least < lo + 1 and hi - 1 < greatest <= hi
+
+
+def test_taylor_sums_contain_the_truth():
+    """The units are coarse and the sums stop early, so that each error term matters."""
+    rng = random.Random(0)
+    for _ in range(400):
+        k, j, rho = rng.randint(0, 40), rng.randint(1, 40), Fraction(rng.randint(0, 12), 4)
+        parts, unit, small = rng.randint(10, 14), rng.choice([1, 30, 10**9]), rng.choice([12, 10**6, 10**12])
+        g = fmpq_poly([1, fmpq(rho.numerator, rho.denominator)]) ** k * fmpq_poly([1, -1]) ** j * unit
+        mean, height, radius = checker.taylor_sums(k, j, 1, rho, parts, unit, small)
+        assert abs(g.integral()(fmpq(1, parts)) * parts - mean) <= radius
+        assert abs(g(fmpq(1, parts)) - height) <= radius
+
+
+def test_taylor_sums_carry_their_errors_forward():
+    """Terms that are rounded while they are small then grow a millionfold and more."""
+    for k, j, unit in [(0, 301, 1), (0, 333, 7), (3000, 3000, 1), (3000, 3001, 7), (2000, 1999, 3)]:
+        _, height, radius = checker.taylor_sums(k, j, 1, Fraction(1), 13, unit, 12)
+        assert abs(Fraction(14, 13) ** k * Fraction(12, 13) ** j * unit - height) <= radius
+
+
+def test_the_radius_covers_the_errors_of_the_terms_without_their_cancelling():
+    """At a unit of 1 the term in h², −17.75, is rounded by over 1/5, and each later even term multiplies that."""
+    _, _, radius = checker.taylor_sums(3000, 3000, 1, Fraction(1), 13, 1, 12)
+    carried = [Fraction(comb(3000, i), 169**i) / Fraction(3000, 169) / 5 for i in range(1, 60)]
+    assert radius >= sum(carried)
+
+
+@pytest.mark.parametrize("m", [10**5, 10**20, 10**60])
+def test_xi_is_enclosed_for_any_count(m):
+    # Ramanujan's Q(m) is √(πm/2) − 1/3 + √(π/(2m))/12 − 4/(135m) + O(m^(−3/2)).
+    nearly = (arb.pi() * m / 2).sqrt() + arb(2) / 3 + (arb.pi() / (2 * m)).sqrt() / 12 - arb(4) / (135 * m)
+    found = checker.ln_constant("xi", m, 40)
+    assert all(abs(ball(end) - nearly.log()) < arb(m) ** -2 + 1e-35 for end in (found.lo, found.hi))
+
+
+def test_a_logarithm_beside_one_contains_the_truth():
+    for x in ("1." + "0" * 38 + "3", "0." + "9" * 39 + "7", "1.00000000001"):
+        found = span(x, x, 40).ln()
+        assert contains(found, ball(x).log()) and found.hi - found.lo < 1e-37
+
+
+def test_a_sum_above_a_clamped_target_decides_nothing():
+    """These terms rise, so the tail, which is below 1, is more than e^200 times its last term."""
+    p, q = Interval.of(Fraction(1, 100), 30), Interval.of(Fraction(99, 100), 30)
+    assert checker.compare_tail(200, 400, p, q, Interval.of(1, 30)) == 0
+
+
+def test_factors_are_divided_out_in_full():
+    for times in range(40):
+        assert checker.divide_out(35 * 6**times, 6) == (35, times)
+    assert checker.equal([(10**500 * 3, 2)], [(4, 500), (25, 500), (9, 1)])
+    assert not checker.equal([(10**500 * 3, 2)], [(4, 500), (25, 499), (9, 1)])
+
+
+@pytest.mark.parametrize(
+    "misuse",
+    [
+        lambda: span(-1, 1, 9) / span(1, 2, 9),
+        lambda: span(1, 1, 9) / span(-2, -1, 9),
+        lambda: span(0, 0, 9).ln(),
+        lambda: checker.equal([(-2, 2)], [(4, 1)]),
+        lambda: checker.bernoulli(3),
+        lambda: checker.stirling(89, 9),
+        lambda: checker.ln_choose(3, 4, 9),
+        lambda: next(checker.series(5, 9, -1, span(1, 1, 9))),
+        lambda: checker.integral(9000, 9000, 2, 5, 1),
+        lambda: checker.integral(90000, 9000, 1, 10, 1),
+        lambda: checker.taylor_sums(5, 5, 1, Fraction(1), 3, 1000, 100),
+        lambda: checker.exp_kl(Fraction(1, 2), Fraction(3, 2), 1),
+    ],
+)
+def test_a_rule_outside_its_domain_raises(misuse):
+    with pytest.raises(ArithmeticError, match="outside its domain"):
+        misuse()
+
+
+@pytest.mark.parametrize("delta", ["1/3", "3^-7", "7^-1001", "2^-5000", "0.1234561"])
+def test_the_probability_of_failure_is_rounded_up(delta):
+    base, _, power = delta.partition("^")
+    exact = Fraction(base) ** int(power or 1)
+    row = claim_of(binomial(0, 1), delta, "upper", "1").row
+    failure = checker.failure_probability([row], False)
+    fails, holds = map(Fraction, checker.shown_probabilities(failure))
+    assert exact <= Fraction(failure) <= fails < exact * Fraction("1.00001")
+    assert 1 - exact - Fraction("1e-6") <= holds <= 1 - exact
+
+
+def test_shares_are_added_exactly():
+    third, hair = Fraction(1, 3), Fraction(1, 10**5000)
+    sums = [[third] * 3, [third, third, third - hair], [third, third, third + hair], [third] * 4, [third / 2] * 3]
+    assert list(map(checker.overspent, sums)) == [False, False, True, True, False]
+
+
 @pytest.mark.parametrize("digits", [2, 3, 4, 20])
 def test_xi_is_enclosed(digits):
     for m in (1, 2, 3, 7, 30, 100, 1000):
@@ -308,16 +434,7 @@ def test_reference_values(case, digits):
     if value == 1 and side == "lower":
         value = rounding.next_minus(value)  # the reference is itself rounded to nearest
     delta = delta if isinstance(delta, str) else str(Decimal(delta))
-    if row["examples"] == 10**15 and (digits == 30 or delta == "0.5"):
-        # These sums need about 10^8 terms; the limit is lowered only to meet it sooner.
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(checker, "MAX_TERMS", 10_000)
-            expected = "undecided" if digits == 30 else "verified"
-            assert verify(certificate(row, delta, side, value)).verdict == expected
-    elif row["examples"] == 10**15:
-        assert verify(certificate(row, delta, side, value)).verdict == "verified"
-    else:
-        assert_sharp(row, delta, side, value)
+    assert_sharp(row, delta, side, value)
 
 
 @pytest.mark.parametrize("seed", range(300))
