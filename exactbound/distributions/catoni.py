@@ -38,5 +38,9 @@ class CatoniRatio(Probability):
         object.__setattr__(self, "value", divide(decay.complement(), whole))
         object.__setattr__(self, "rest", divide(rest, whole))
 
+    def enclose(self, bits: int) -> Span:
+        # The complement costs more than the value, and is not needed here.
+        return self.value.enclose(bits).within_unit()
+
     def split(self, bits: int) -> tuple[Span, Span]:
         return self.value.enclose(bits), self.rest.enclose(bits)

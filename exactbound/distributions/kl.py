@@ -11,7 +11,7 @@ from exactbound.distributions.divergences import (
     least_within,
     mass_divergence,
 )
-from exactbound.errors import InvalidInput
+from exactbound.errors import InvalidInput, Undecided
 from exactbound.inputs import (
     DIGITS,
     Count,
@@ -97,7 +97,14 @@ def discrete_kl(q: Number | Iterable[Number], p: Number | Iterable[Number], *, d
         return enclosure(INFINITY, digits)
     if _is_cheap_to_divide(len(pairs), mass_q) and _is_cheap_to_divide(len(pairs), mass_p):
         return enclosure(_unnormalised_kl([(divide(a, mass_q), divide(b, mass_p)) for a, b in pairs]), digits)
-    return enclosure(_normalised_afterwards(pairs, mass_q, mass_p), digits)
+    try:
+        return enclosure(_normalised_afterwards(pairs, mass_q, mass_p), digits)
+    except Undecided:
+        # The rounding of two sums hides a minute divergence. Their exact forms are costly, so they come last.
+        exact = mass_q.expanded(), mass_p.expanded()
+        if exact == (mass_q, mass_p):
+            raise
+        return enclosure(_normalised_afterwards(pairs, *exact), digits)
 
 
 def _unnormalised_kl(pairs: Sequence[tuple[Real, Real]]) -> Real:

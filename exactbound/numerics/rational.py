@@ -50,7 +50,10 @@ class Rational(Real):
         # The number is below 2^size, since 2² < 5 < 2³.
         size = self.numerator.bit_length() - self.denominator.bit_length() + 1 + self.twos
         size += 3 * self.fives if self.fives > 0 else 2 * self.fives
-        return size <= 0 or self.settle(ONE) == -1 or self.enclose(8).magnitude <= 0
+        if size <= 0:
+            return True
+        sign = self.settle(ONE)
+        return self.enclose(8).magnitude <= 0 if sign is None else sign < 0
 
     @property
     def above_one(self) -> bool:

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import exactbound as eb
+from exactbound.numerics.expressions import Exp
 from stress.judges import check_value
 from stress.oracles import ball
 from tests.strategies import inner_probabilities, ordered, overlap
@@ -60,3 +61,18 @@ def test_discrete_kl(weights):
 def test_a_distribution_within_the_tolerance_is_normalised_exactly():
     assert eb.discrete_kl(["0.3333333"] * 3, ["1/3"] * 3).hi == 0
     assert eb.discrete_kl([0.5, 0.5], [1, 0]).lo == math.inf
+
+
+def test_a_minute_divergence_between_many_results_is_enclosed():
+    m, p = 16, Fraction(1, 10**2600)
+    prior = [eb.binomial_pmf(k, m, p) for k in range(m + 1)]
+    divergence = eb.discrete_kl([1] + [0] * m, prior)
+    # It is −m·ln(1 − p), which lies between m·p and m·p/(1 − p).
+    assert str(divergence) == "1.6e-2599"
+
+
+def test_catoni_bound_takes_two_exponentials_unless_its_complement_is_needed(monkeypatch):
+    exponentials, split = [], Exp.split
+    monkeypatch.setattr(Exp, "split", lambda self, bits: exponentials.append(self) or split(self, bits))
+    eb.catoni_upper(0.1, 3, 100, 0.05, 1)
+    assert len(exponentials) == 2
