@@ -1030,7 +1030,7 @@ def guarantee(certificate: dict[str, Any], claims: list[Claim], failure: Decimal
         scope, extra = "For each row on its own, its statements hold together", "its draws_delta, if any"
     draws = ""
     if any(claim.row.draws for claim in claims):
-        probability += f" - {extra}, which is at least {shown_probabilities(failure)[1]}"
+        probability += f" - {extra}, and so with probability at least {shown_probabilities(failure)[1]}"
         draws = "the draws of each stochastic classifier are independent, "
     return (
         f"{scope} with probability at least {probability}, provided that the inputs are true, "
@@ -1089,7 +1089,7 @@ def judge_all(claims: list[Claim], display: dict[str, Any]) -> list[Finding]:
     findings, work = [], MAX_WORK
     for claim in claims:
         verdict, reason = judge(claim, work)
-        if verdict == "undecided":
+        if verdict != "verified":
             work = MAX_WORK // 40  # the certificate can no longer be verified, so the rest get a brief look
         findings.append(Finding(claim.index, claim.side, claim.value.text, verdict, statement(claim, display), reason))
     return findings

@@ -70,7 +70,7 @@ def test_only_the_draws_that_count_are_added():
     del document["claims"][3]
     report = verify(document)
     assert (report.failure_probability, report.warning) == ("0.35", None)
-    assert "which is at least 0.65," in report.guarantee
+    assert "draws_delta, and so with probability at least 0.65," in report.guarantee
 
 
 def test_a_refuted_certificate_guarantees_no_probability():

@@ -97,6 +97,21 @@ def test_after_an_undecided_claim_the_rest_get_less_work(monkeypatch):
     assert [claim.verdict for claim in verify(document).claims] == ["verified", "undecided", "undecided", "refuted"]
 
 
+def test_after_a_refuted_claim_the_rest_get_less_work(monkeypatch):
+    row = binomial(10**9, 10**10)
+    value = format(eb.binomial_upper(10**9, 10**10, "0.05"), ".100f")
+    monkeypatch.setattr(checker, "MAX_WORK", work_of_claim(row, "0.05", "upper", value))
+    document = certificate(row, "0.05", "upper", value)
+    document["rows"] += [binomial(0, 1), row, binomial(0, 1)]
+    document["claims"] += [
+        {"row": index, "side": "upper", "value": each, "share": "1"}
+        for index, each in [(1, "0.5"), (2, value), (3, "0.99")]
+    ]
+    report = verify(document)
+    assert [claim.verdict for claim in report.claims] == ["verified", "refuted", "undecided", "verified"]
+    assert report.verdict == "refuted"
+
+
 def test_a_sum_of_shares_that_takes_too_long_is_undecided(monkeypatch):
     monkeypatch.setattr(checker, "MAX_WORK", 10**6)
     document = certificate(binomial(0, 1), "0.05", "upper", "1") | {"simultaneous": True}
