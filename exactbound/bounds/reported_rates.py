@@ -41,11 +41,13 @@ class FloatFormat(NamedTuple):
     noise: Decimal
     # A smaller rate has that noise only in proportion, unless it looks like the result of a subtraction.
     full_noise_from: Decimal
+    # The steps shrink no further than this.
+    least_noise: Decimal = _NOTHING
 
 
 _DOUBLE = FloatFormat(53, Decimal("1e-15"), Decimal("1e-9"))
 _SINGLE = FloatFormat(24, Decimal("3e-7"), Decimal("0.25"))
-_NARROW_FORMATS = {"float32": _SINGLE, "float16": FloatFormat(11, Decimal("3e-3"), Decimal("0.25"))}
+_NARROW_FORMATS = {"float32": _SINGLE, "float16": FloatFormat(11, Decimal("3e-3"), Decimal("0.25"), Decimal("1e-7"))}
 
 
 class Reading(NamedTuple):
@@ -82,8 +84,9 @@ class Written(NamedTuple):
         counts = widest.counts(trials)
         if not counts:
             return None
-        # Seven places are no proof of a float, so they may widen a reading but not rescue one.
-        if simpler and self.stored_as is None and _places(self.value) == 7 and not simpler[0].counts(trials):
+        # Seven places are no proof of a single, so a fraction must lie as near a count as a single would.
+        is_bare = self.stored_as is None and self.rounded_to is None and not self.percent
+        if is_bare and _places(self.value) == 7 and not Reading(self.value, Decimal("1e-7")).counts(trials):
             return None
         return next((each for each in simpler if each.counts(trials) == counts), widest)
 
@@ -114,6 +117,11 @@ def error_counts(m: Count, *, accuracy: Number | None = None, error_rate: Number
         counts = (reading or as_rounded(read.value)).counts(examples)
     if not counts:
         raise no_count(f"{name} {shown(rate)}", counts, examples)
+    if rounding_sets_width(counts[0], counts[-1], examples):
+        warn(
+            f"{name} {shown(rate)} is so coarse that its rounding and not the sample sets the width of any bounds; "
+            "give more digits, or the count"
+        )
     return (counts[0], counts[-1]) if accuracy is None else (examples - counts[-1], examples - counts[0])
 
 
@@ -210,8 +218,8 @@ def _readings(rate: Written, reach: Decimal) -> list[Reading]:
         stated = as_rounded(value.quantize(Decimal(1).scaleb(-rate.rounded_to)), reach)
         if rate.rounded_to >= _places(value):
             return [stated, Reading(stated.value, stated.within + noise)] if noise else [stated]
-        # Fewer places may only widen what was written.
-        within = max(stated.within, abs(value - stated.value) + as_rounded(value, reach).within)
+        # Fewer places may only widen what was written, whose last digit is then in doubt.
+        within = max(stated.within, abs(value - stated.value) + 2 * half_unit)
         return [stated, Reading(stated.value, within + noise)]
     plain = as_rounded(value, reach)
     if not noise:
@@ -255,7 +263,9 @@ def _noise_in(kind: FloatFormat, value: Decimal, printing: Decimal) -> Decimal:
     for steps in (2**kind.bits, 100 * 2 ** (kind.bits - 7)):
         if abs(value * steps - (value * steps).to_integral_value()) <= distance * steps:
             return kind.noise
-    return kind.noise if value >= kind.full_noise_from else _ONE_DIGIT_UP.multiply(kind.noise, value)
+    if value >= kind.full_noise_from:
+        return kind.noise
+    return max(_ONE_DIGIT_UP.multiply(kind.noise, value), kind.least_noise)
 
 
 def _is_near_float(code: str, value: Decimal, distance: Decimal) -> bool:

@@ -6,7 +6,9 @@ from functools import lru_cache
 from exactbound.files.table import other_scale
 
 # After _ and * comes a character that only pads. Quotes, a backslash and [$…] hold text that is shown as it is.
-_TOKEN = re.compile(r'[_*].|"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<symbol>[^]-]*)[^]]*\]|\[[^]]*\]|(?P<bare>.)')
+_TOKEN = re.compile(
+    r'[_*].|"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<symbol>[^]\[-]*+)[^]\[]*\]|\[[^]\[]*\]|(?P<bare>.)'
+)
 _CONDITION = re.compile(r"\[[<>=]")
 
 

@@ -5,14 +5,21 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import product
+from typing import Literal, TypeAlias
 
 from exactbound.bounds.reported_rates import may_be_one_rate
 from exactbound.errors import InvalidInput
-from exactbound.files import Table, column_key, says_percent
+from exactbound.files import Row, Table, column_key, says_percent
 from exactbound.files.number_text import readings
 from exactbound.files.table import Caution, listed, quoted
 from exactbound.inputs import read_share, refusal
+from exactbound.numerics.precision import compare
+from exactbound.numerics.rational import ONE
+from exactbound.numerics.real import Real
 from exactbound.tables.cells import is_blank
+
+Unit: TypeAlias = Literal["fraction", "percent"]
+UNITS: tuple[Unit, ...] = ("fraction", "percent")
 
 _FRACTION_WORDS = ("fraction", "proportion", "0-1")
 # Punctuation is no part of a name, but these signs make a column a spread or a change.
@@ -60,7 +67,7 @@ _RATE_OF = {"errors": "error rate", "correct": "accuracy"}
 
 
 def says_fraction(header: str) -> bool:
-    return re.search(r"0-1(?!\d)|fraction|proportion", header.casefold()) is not None
+    return re.search(r"(?<!\d)0-1(?!\d)|fraction|proportion", header.casefold()) is not None
 
 
 def read_mapping(columns: Mapping[str, str | None] | None) -> dict[str, str | None]:
@@ -87,6 +94,7 @@ class Columns:
 
     table: Table
     mapping: Mapping[str, str | None]
+    unit: Unit | None  # of rates, if the caller gave one
     _taken: dict[str, list[int]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -151,12 +159,36 @@ class Columns:
         plain = [i for i in found if column_key(headers[i]) == column_key(role)] or found
         if len(plain) > 1:
             raise self._rivalry(role, plain[0], plain[1])
-        if role != "name":
-            for other in (i for i in found if i not in plain):
-                for row in self.table.rows:
-                    if not _say_the_same(row.cells[plain[0]], row.cells[other], role in _RATE_OF.values()):
-                        raise self._rivalry(role, plain[0], other, f", and differ in {self.table.unit} {row.line}")
+        for other in (i for i in found if i not in plain and role != "name"):
+            row = self._first_difference(role, plain[0], other)
+            if row is None:
+                continue
+            if column_key(headers[other]) != "k":
+                raise self._rivalry(role, plain[0], other, f", and differ in {self.table.unit} {row.line}")
+            # Beside a column of errors, k is far likelier a setting, as in k-NN.
+            cause = f"not taken for the errors, since it differs from {self._label(plain[0])}"
+            self.table.notes.append(Caution(f"{self.table.place(row, other)}: {cause}"))
         return plain[0] if plain else None
+
+    def _first_difference(self, role: str, used: int, other: int) -> Row | None:
+        """The first row in which the two cells cannot be one number, under either decimal mark."""
+        is_rate = role in _RATE_OF.values()
+        units = [possible_units(self.table, used, self.unit), possible_units(self.table, other)] if is_rate else []
+        for row in self.table.rows:
+            first, second = row.cells[used], row.cells[other]
+            if first == second or is_blank(first) or is_blank(second):
+                continue
+            if is_rate:
+                pairs = product(_as_rates(first, units[0]), _as_rates(second, units[1]))
+                same = any(may_be_one_rate(a, b) for a, b in pairs)
+            else:
+                ours, theirs = _as_numbers(first), _as_numbers(second)
+                # A share, such as a test size of 0.2, is no rival to a count.
+                is_share = role == "examples" and bool(theirs) and all(number.inside_unit for number in theirs)
+                same = is_share or bool(ours & theirs)
+            if not same:
+                return row
+        return None
 
     def _rivalry(self, role: str, first: int, second: int, evidence: str = "") -> InvalidInput:
         both = " and ".join(f"{i + 1} ({quoted(self.table.columns[i])})" for i in sorted((first, second)))
@@ -173,15 +205,32 @@ def _role(header: str) -> str | None:
     return _RATE_OF[role] if role in _RATE_OF and says_percent(header) else role
 
 
-def _say_the_same(first: str, second: str, are_rates: bool) -> bool:
-    """Whether two cells can be one number, under either decimal mark and, as rates, in either unit."""
-    if first == second or is_blank(first) or is_blank(second):
-        return True
-    pairs = product(filter(None, readings(first)), filter(None, readings(second)))
-    if are_rates:
-        return any(may_be_one_rate(a + c, b + d) for (a, b), c, d in product(pairs, ("", "%"), ("", "%")))
-    for a, b in pairs:
+def possible_units(table: Table, column: int, given: Unit | None = None) -> tuple[Unit, ...]:
+    """The units that a column's cells may have, where they lack a percent sign."""
+    header = table.columns[column]
+    if says_percent(header):
+        return ("percent",)
+    if says_fraction(header):
+        return ("fraction",)
+    if given is not None:
+        return (given,)
+    for row in table.rows:
+        cell = row.cells[column]
+        if "%" not in cell and (numbers := _as_numbers(cell)) and all(compare(x, ONE) > 0 for x in numbers):
+            return ("percent",)
+    return UNITS
+
+
+def _as_rates(cell: str, units: tuple[Unit, ...]) -> list[str]:
+    texts = [text for text in readings(cell) if text]
+    signs = ["%" if unit == "percent" else "" for unit in units]
+    return [text if "%" in text or "/" in text else text + sign for text in texts for sign in signs]
+
+
+def _as_numbers(cell: str) -> set[Real]:
+    """The cell under either decimal mark."""
+    numbers = set()
+    for text in filter(None, readings(cell)):
         with suppress(InvalidInput):
-            if "/" not in a + b and read_share("a cell", a) == read_share("a cell", b):
-                return True
-    return False
+            numbers.add(read_share("a cell", text))
+    return numbers

@@ -15,7 +15,6 @@ from exactbound.tables.exact_text import amount_text, exact_text
 from exactbound.tables.model import Entry
 from exactbound.tables.names import read_names
 from exactbound.tables.outcomes import OutcomeReader
-from exactbound.tables.rate_column import Unit
 from exactbound.tables.sources import ResultCell
 
 # A theorem fits in a row if it needs only a number of examples and a few scalars.
@@ -36,7 +35,7 @@ def read_theorem(value: object) -> Theorem:
 
 
 def read_entries(
-    cells: Cells, columns: Columns, chosen: Theorem | None, size: int | None, unit: Unit | None, places: int | None
+    cells: Cells, columns: Columns, chosen: Theorem | None, size: int | None, places: int | None
 ) -> list[Entry]:
     table, rows = cells.table, list(cells.table.rows)
     theorems = _theorems(cells, columns.find("theorem"), chosen)
@@ -44,7 +43,7 @@ def read_entries(
     inputs = _inputs(cells, columns, theorems, examples)
     trials = {line: m - int(inputs[line].get("size", 0)) for line, m in examples.items()}
     counted = {line for line, theorem in theorems.items() if "k" in theorem.arguments}
-    outcomes = OutcomeReader(cells, columns, trials, counted, unit, places).read()
+    outcomes = OutcomeReader(cells, columns, trials, counted, places).read()
     entries = []
     for row, name in zip(rows, read_names(table, columns), strict=True):
         errors, error, rate = outcomes[row.line]

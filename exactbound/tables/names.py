@@ -43,8 +43,14 @@ def _stand_ins(table: Table, columns: Columns) -> list[int]:
         return []
     if groupings := [column for column in free if column_key(table.columns[column]) in _GROUPINGS]:
         return groupings
-    # The rows' own numbers would be mistaken for these labels, unless they are just pandas' default ones.
-    is_default = not table.columns[0] and first == [str(number) for number in range(len(first))]
-    if 0 in free and not is_default and all(cell.removeprefix("-").removesuffix(".0").isdecimal() for cell in first):
-        return [0]
-    return []
+    return [column for column in free if _would_be_mistaken(table, column)][:1]
+
+
+def _would_be_mistaken(table: Table, column: int) -> bool:
+    """Whether the column numbers the rows in its own way, so that numbering them from 1 would mislead."""
+    cells = [row.cells[column].removesuffix(".0") for row in table.rows]
+    if len(set(cells)) < len(cells) or not all(cell.isascii() and cell.isdigit() and len(cell) < 20 for cell in cells):
+        return False
+    numbers = list(map(int, cells))
+    is_default_index = not table.columns[column] and numbers == list(range(len(cells)))
+    return len(cells) > 1 and min(numbers) <= len(cells) and not is_default_index

@@ -11,7 +11,7 @@ from exactbound.files.table import Caution, quoted
 from exactbound.tables.cells import Cells, is_blank
 from exactbound.tables.columns import Columns
 from exactbound.tables.model import Outcome
-from exactbound.tables.rate_column import RateColumn, Unit
+from exactbound.tables.rate_column import RateColumn
 
 _COUNTS, _RATES = ("errors", "correct"), ("error rate", "accuracy")
 _Range: TypeAlias = tuple[Fraction, Fraction]
@@ -23,7 +23,6 @@ class OutcomeReader:
     columns: Columns
     trials: Mapping[int, int]  # by line
     counted: set[int]  # the lines whose theorem takes a count, not a real number
-    unit: Unit | None
     places: int | None
 
     def read(self) -> dict[int, Outcome]:
@@ -47,7 +46,18 @@ class OutcomeReader:
             if row.line not in outcomes:
                 column = next(iter(found.values()))
                 raise self.cells.fault(row, column, "there is no result; fill in a number, or delete the row")
+        self._note_stand_ins(found, sources)
         return outcomes
+
+    def _note_stand_ins(self, found: Mapping[str, int], sources: Mapping[int, str]) -> None:
+        """A guessed column that fills a gap in the named ones may measure something else."""
+        table, named = self.cells.table, [column for role, column in found.items() if role in self.columns.mapping]
+        gap = next((row for row in table.rows if all(is_blank(row.cells[column]) for column in named)), None)
+        if named and gap is not None:
+            role = sources[gap.line]
+            cause = f"used since {quoted(table.columns[named[0]])} is empty, here and in any such row"
+            remedy = f"if it is another measure, leave it out with --column '{role}='"
+            table.notes.append(Caution(f"{table.place(gap, found[role])}: {cause}; {remedy}"))
 
     def _result_columns(self) -> dict[str, int]:
         """By role, in order of preference: exact counts first, and then a rate that the caller named."""
@@ -87,7 +97,9 @@ class OutcomeReader:
         return [row for row in self.cells.table.rows if not is_blank(row.cells[column])]
 
     def _rates(self, role: str, column: int) -> RateColumn:
-        return RateColumn(self.cells, column, "accuracy" if role == "accuracy" else "error", self.unit, self.places)
+        return RateColumn(
+            self.cells, column, "accuracy" if role == "accuracy" else "error", self.columns.unit, self.places
+        )
 
     def _error_counts(self, role: str, column: int, rows: list[Row]) -> dict[int, int]:
         counts, errors = self.cells.counts(column, role, rows, out_of=self.trials), {}

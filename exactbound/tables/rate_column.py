@@ -1,11 +1,11 @@
 """Reads a column of rates: whether they are fractions or percentages, and what is worth saying about them."""
 
 import decimal
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from typing import Literal, TypeAlias
 
 from exactbound.bounds.reported_rates import (
     Reading,
@@ -21,19 +21,15 @@ from exactbound.files import Row
 from exactbound.files.table import Caution, quoted, says_percent
 from exactbound.inputs import read_probability, read_real, refusal
 from exactbound.tables.cells import Cells
-from exactbound.tables.columns import says_fraction
+from exactbound.tables.columns import Unit, possible_units, says_fraction
 from exactbound.tables.exact_text import amount_text, exact_text
 from exactbound.tables.model import Outcome, Quantity, Rate
 from exactbound.tables.sources import NarrowCell
 
-Unit: TypeAlias = Literal["fraction", "percent"]
-UNITS: tuple[Unit, ...] = ("fraction", "percent")
 MAX_RATE_PLACES = 100
 
 _WIDE = decimal.Context(prec=3 * MAX_RATE_PLACES, Emin=-999, Emax=999, traps=[])
 _REMEDY = "add % to the header or the cells, add (fraction) to the header, or give --rate-unit"
-# So many rates seldom all end in 0 by chance.
-_PADDED_ROWS = 3
 
 
 @dataclass(frozen=True)
@@ -75,6 +71,8 @@ class RateColumn:
                 else:
                     outcome = self._from_ratio(texts[row.line], sizes.get(row.line))
             outcomes[row.line] = outcome
+        if tally := next((row for row in rows if _is_other_tally(texts[row.line], sizes.get(row.line))), None):
+            self._caution(tally, f"{texts[tally.line]} is read as an exact rate, but on {sizes[tally.line]} examples")
         if rounded:
             self._remark(rounded, outcomes, trials, twice)
         return outcomes
@@ -82,6 +80,7 @@ class RateColumn:
     def possible_errors(self, rows: list[Row], *, twice: bool = True) -> dict[int, list[tuple[Fraction, Fraction]]]:
         """By line, the ranges of error rates that do not contradict the cell: one for each unit that it may have."""
         texts, ranges = self.cells.numbers(self.column, "rate", rows), {}
+        bare = [unit == "percent" for unit in possible_units(self.cells.table, self.column)] if rows else []
         for row in rows:
             text, ends = texts[row.line], []
             with self.cells.at(row, self.column):
@@ -89,7 +88,7 @@ class RateColumn:
                     ends.append((Fraction(_ratio_text(text)),) * 2)
                 else:
                     number = _decimal(text)
-                    units = [True] if text.endswith("%") or number > 1 else [True, False]
+                    units = [True] if text.endswith("%") or number > 1 else bare
                     ends += [self._written(row, number, percent).possible(twice=twice) for percent in units]
             ranges[row.line] = [(1 - b, 1 - a) if self.quantity == "accuracy" else (a, b) for a, b in ends]
         return ranges
@@ -186,7 +185,7 @@ class RateColumn:
                 "some rates fit a count only if they were rounded twice, so each is read as within 0.55 of a unit "
                 "in its last place, not 0.5; check the number of examples",
             )
-        if self.places is None and len(rows) >= _PADDED_ROWS and all(_is_padded(rates[n], trials[n]) for n in rates):
+        if self.places is None and _is_padded(rates, trials):
             self._caution(None, "every rate ends in 0, which is read as a digit; if it is padding, give --rate-places")
         for row in rows:
             rate, n = rates[row.line], trials[row.line]
@@ -209,12 +208,23 @@ class RateColumn:
         self.cells.table.notes.append(Caution(f"{self._place(row)}: {text}"))
 
 
-def _is_padded(rate: Rate, trials: int) -> bool:
-    """Whether the last place is 0, and without it the rate would stand for more counts."""
-    number = rate.written.removesuffix("%")
-    if "." not in number or not number.endswith("0"):
+def _is_padded(rates: Mapping[int, Rate], trials: Mapping[int, int]) -> bool:
+    """Whether too many last places are 0 for chance, and without them some rate would stand for more counts."""
+    numbers = {line: rate.written.removesuffix("%") for line, rate in rates.items() if "." in rate.written}
+    # A whole float prints as 79.0, so two of those are telling.
+    least = 2 if all(number.endswith(".0") for number in numbers.values()) else 3
+    if len(numbers) < least or not all(number.endswith("0") for number in numbers.values()):
         return False
-    return as_rounded(Decimal(rate.value[:-1])).counts(trials) != as_rounded(Decimal(rate.value)).counts(trials)
+    values = ((rates[line].value, trials[line]) for line in numbers)
+    return any(as_rounded(Decimal(value[:-1])).counts(n) != as_rounded(Decimal(value)).counts(n) for value, n in values)
+
+
+def _is_other_tally(text: str, trials: int | None) -> bool:
+    """Whether a ratio is not in lowest terms, and so seems to count examples other than the row's."""
+    count, slash, total = text.partition("/")
+    if not slash or trials is None or len(text) > 200:
+        return False
+    return int(total) != trials and math.gcd(int(count), int(total)) > 1
 
 
 def _is_ratio(text: str) -> bool:

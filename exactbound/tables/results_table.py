@@ -10,11 +10,11 @@ from exactbound.files.number_text import read_mark
 from exactbound.inputs import DEFAULT_DELTA, Count, Number, read_choice, read_count, read_flag, refusal
 from exactbound.tables.cells import Cells
 from exactbound.tables.certified import CertifiedTable
-from exactbound.tables.columns import Columns, known_names, read_mapping
+from exactbound.tables.columns import UNITS, Columns, known_names, read_mapping
 from exactbound.tables.computing import Display, compute, delta_text
 from exactbound.tables.entries import read_entries, read_theorem
 from exactbound.tables.notes import level_cautions, told
-from exactbound.tables.rate_column import MAX_RATE_PLACES, UNITS
+from exactbound.tables.rate_column import MAX_RATE_PLACES
 from exactbound.tables.saving import identity_of_input
 from exactbound.tables.sources import load
 
@@ -55,7 +55,7 @@ def table(
     mapping = read_mapping(columns)
 
     rows = load(source, known_names(mapping), encoding, sheet)
-    entries = read_entries(Cells(rows, mark), Columns(rows, mapping), chosen, size, unit, rounding)
+    entries = read_entries(Cells(rows, mark), Columns(rows, mapping, unit), chosen, size, rounding)
     contents = compute(entries, level, at_once, display)
     return CertifiedTable(contents, told([*rows.notes, *level_cautions([level])]), identity_of_input(source))
 

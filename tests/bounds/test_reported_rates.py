@@ -153,6 +153,8 @@ def test_half_precision_is_allowed_for():
     for count in range(30000, 50000, 997):
         fewest, most = error_counts(50000, error_rate=np.float16(count / 50000))
         assert fewest <= count <= most
+    fewest, most = error_counts(94988352, error_rate=np.float16(25 / 94988352))
+    assert fewest <= 25 <= most
 
 
 def test_a_rate_that_was_rounded_twice_is_read_with_a_warning():

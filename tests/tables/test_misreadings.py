@@ -262,3 +262,55 @@ def test_confidence_stands_in_for_delta():
     assert grid(1, 10, confidence="0.95,0.99").rows == grid(1, 10, delta="0.05,0.01").rows
     with pytest.raises(InvalidInput, match="not both"):
         table(row, delta="0.05", confidence="0.95")
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("n,error rate (%),test error (%)\n10000,0.3,27.4", {}),
+        ("n,error rate,test error\n10000,0.3,27.4", {"rate_unit": "percent"}),
+        ("n,error rate,test error\n10000,0,45.12\n10000,5.1,5.1", {}),
+        ("n,errors,error (fraction)\n10000,2,0.02", {}),
+    ],
+)
+def test_columns_cannot_agree_in_a_unit_that_they_do_not_have(read, content, options):
+    with pytest.raises(InvalidInput, match=r"differ in line 2|disagrees"):
+        read(content + "\n", **options)
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message", "expected"),
+    [
+        ("n,top1_err,top5\n1000,,92.9\n1000,20.1,", {"columns": {"accuracy": "top5"}}, "'top5' is empty", 71),
+        ("n,errors,k\n1000,93,5", {}, "not taken for the errors", 93),
+        ("n,accuracy\n60000,9500/10000", {}, "but on 60000 examples", 3000),
+        ("n,accuracy (%)\n1000,76.0\n1000,70.0\n1000,56.99999999999999", {}, "every rate ends in 0", 240),
+    ],
+)
+def test_a_doubtful_reading_is_kept_with_a_warning(read, content, options, message, expected):
+    with pytest.warns(UserWarning, match=message):
+        assert errors(read(content + "\n", **options))[0] == [expected, expected]
+
+
+def test_a_share_is_no_rival_to_a_count(read):
+    assert read("examples,test size,errors\n1000,0.2,5\n").rows[0]["examples"] == 1000
+
+
+@pytest.mark.parametrize(("cell", "m", "count"), [("76.25", 10**5, 23741), ("76.15", 10**6, 238554)])
+def test_one_place_fewer_covers_a_rate_that_was_cut_short_or_rounded_twice(read, cell, m, count):
+    [(fewest, most)] = errors(read(f"accuracy (%)\n{cell}\n", examples=m, rate_places=1))
+    assert fewest <= count <= most
+
+
+@pytest.mark.parametrize("whole", [1, 100])
+def test_singles_saved_as_text_find_their_counts(read, whole):
+    counts = range(1, 790, 3)
+    right = pd.Series([790 - k for k in counts], dtype="float32") / 790
+    frame = pd.DataFrame({"error rate (%)" if whole == 100 else "error rate (fraction)": (1 - right) * whole})
+    found = errors(read(frame.to_csv(), examples=790, places=1))
+    assert all(fewest <= k <= most for k, (fewest, most) in zip(counts, found, strict=True))
+
+
+def test_only_numbers_that_could_be_mistaken_for_positions_name_the_rows(read):
+    assert names(read(",n,correct,fold\n0,10,9,0\n1,10,8,1\n")) == ["0", "1"]
+    assert names(read("params,n,errors\n25000000,10,1\n50000000,10,2\n")) == ["1", "2"]

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from exactbound.bounds.holdout import METHODS
-from exactbound.bounds.reported_rates import error_counts, read_tally, rounding_sets_width
+from exactbound.bounds.reported_rates import error_counts, read_tally
 from exactbound.cli.claims import Published
 from exactbound.cli.options import (
     BOUNDS_PANEL,
@@ -122,10 +122,7 @@ class _Sample:
         if len(counts) != 1:
             raise InvalidInput("--accuracy and --error-rate take the place of K, so give M alone")
         m = read_tally("m", counts[0], 1)
-        fewest, most = error_counts(m, accuracy=accuracy, error_rate=error_rate)
-        if rounding_sets_width(fewest, most, m):
-            warn("the rate's rounding and not the sample sets the width of the bounds; give more digits, or the count")
-        return _Sample(fewest, most, m)
+        return _Sample(*error_counts(m, accuracy=accuracy, error_rate=error_rate), m)
 
     def __str__(self) -> str:
         examples = counted(self.examples, "example")
