@@ -11,10 +11,10 @@ from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings, str
 
 from exactbound import Enclosure
 from exactbound.numerics.span import Span
+from proofs.checker.algebra import is_defined
 from proofs.checker.balls import BITS, as_expression, as_fraction, ends, has_sign
 from proofs.checker.domains import Range, described
 from proofs.checker.terms import Claim, Expr, Scope
-from proofs.checker.verdicts import is_defined
 
 Answer: TypeAlias = Enclosure | Span | tuple[Fraction, Fraction]
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 import sympy
 
 from proofs.checker.balls import has_sign, is_constant
-from proofs.checker.terms import Expr, Sign
+from proofs.checker.terms import Expr, Scope, Sign
 
 
 # The same conditions for being defined come up in step after step.
@@ -31,6 +31,11 @@ def proves(expression: Expr, sign: Sign) -> bool:
     if isinstance(-expression, sympy.log) and proves(1 - (-expression).args[0], sign):
         return True
     return _shows(expression, sign) or _shows(sympy.factor(_normal(expression)), sign)
+
+
+def is_defined(scope: Scope) -> bool:
+    """Whether everything evaluated in this scope stayed clear of 1/0, ln 0 and the like."""
+    return all(proves(needed, sign) for needed, sign in dict.fromkeys(scope.needs))
 
 
 def split_logarithms(expression: Expr) -> Expr:

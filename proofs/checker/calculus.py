@@ -103,14 +103,22 @@ def _derivative(body: Term, name: str, order: int, scope: Scope) -> Expr:
     free, point = sympy.Dummy(real=True), scope.values[name]
     inner = Scope({**scope.values, name: free})
     general = body.real_value(inner)
+    known = set().union(*(value.atoms(sympy.Dummy) for value in inner.values.values()), general.atoms(sympy.Dummy))
     for needed, sign in inner.needs:
         is_strict = order > 0 and sign == "nonnegative" and needed.has(free)
-        scope.need(needed.subs(free, point), "positive" if is_strict else sign)
+        # What holds at the point for every t of an integral or a limit may fail, for some t, at every point nearby.
+        has_bound_variable = not needed.atoms(sympy.Dummy) <= known
+        scope.need(needed if has_bound_variable else needed.subs(free, point), "positive" if is_strict else sign)
     if order > 0 and any(choice.has(free) for choice in general.atoms(Least)):
         return scope.undefined()
-    derivative = sympy.diff(general, free, order).subs(free, point)
-    # sympy writes the slope of x^n as n·x^n/x.
-    return scope.undefined() if derivative.has(sympy.nan, sympy.zoo) else derivative
+    derivative = sympy.diff(general, free, order)
+    # sympy writes the slope of x^n as n·x^n/x. A division that does not cancel needs x ≠ 0.
+    if order > 0 and any(power.base.has(free) and not power.exp.is_Rational for power in general.atoms(sympy.Pow)):
+        derivative = sympy.powsimp(derivative, deep=True, combine="exp")
+        for power in derivative.atoms(sympy.Pow):
+            if not power.exp.is_nonnegative:
+                scope.need(power.base.subs(free, point), "nonzero")
+    return derivative.subs(free, point)
 
 
 def _at_end(area: Expr, x: Expr, end: Term, scope: Scope) -> Expr:
@@ -152,7 +160,8 @@ def _solved(zero: Expr, symbols: set[Expr]) -> dict[Expr, Expr]:
 
 def _ranging(value: Callable[[Scope], Expr], text: str, tex: str, body: Term, index: Term, a: Term, b: Term) -> Term:
     limits = f"_{{{index.tex}={a.tex}}}^{grouped(b.tex)}"
-    return _prefixed(value, f"{text}[{name_of(index)} = {a.text}..{b.text}]", tex + limits, body)
+    whole = _prefixed(value, f"{text}[{name_of(index)} = {a.text}..{b.text}]", tex + limits, body)
+    return replace(whole, uses=whole.uses + a.uses + b.uses)
 
 
 def _prefixed(

@@ -1,8 +1,11 @@
 """Closed forms of integrals, sums and limits.
 
 sympy's own hold only for typical values of the parameters: it takes (a·x + 1)/(a·x + 2) to tend to 1, even if a may
-be 0. So a primitive or a sum is a guess until it is checked here, and sympy takes no limit that has a parameter.
+be 0, and it takes ln 6 − ln 2 − ln 3 for positive. So a primitive or a sum is a guess until it is checked here, and
+sympy takes no limit.
 """
+
+import itertools
 
 import sympy
 
@@ -43,21 +46,36 @@ def limit(expression: Expr, x: Expr, scope: Scope) -> Expr:
     """The finite limit as x, a positive symbol, grows."""
     if expression.has(Smooth, Least):
         return scope.undefined()
-    if expression.free_symbols <= {x}:
-        found = sympy.limit(expression, x, sympy.oo)
-        return found if _need_smooth(found, scope) else scope.undefined()
-    parts = (part.as_independent(x, as_Add=False) for part in sympy.Add.make_args(sympy.expand(expression)))
+    parts = (part.as_independent(x, as_Add=False) for part in sympy.Add.make_args(_expanded(expression, x)))
     return sympy.Add(*(factor * _limit_of_part(moving, x, scope) for factor, moving in parts))
 
 
+def _expanded(expression: Expr, x: Expr) -> Expr:
+    """A sum of products. `expand` would also take e^(−x) into a denominator, and multiply it out there."""
+    if expression.is_rational_function(x):
+        return expression
+    if expression.is_Add:
+        return sympy.Add(*(_expanded(part, x) for part in expression.args))
+    if expression.is_Mul:
+        sums = (sympy.Add.make_args(_expanded(factor, x)) for factor in expression.args)
+        return sympy.Add(*(sympy.Mul(*factors) for factors in itertools.product(*sums)))
+    return expression
+
+
 def _limit_of_part(part: Expr, x: Expr, scope: Scope) -> Expr:
-    """With parameters, only erf(polynomial) and polynomial·exp(polynomial) are known, as a Gaussian needs."""
-    if part.free_symbols <= {x}:
-        return limit(part, x, scope)
-    if isinstance(part, sympy.erf):
-        return _direction(part.args[0], x, scope)
+    """Only a ratio of polynomials is known, perhaps times erf, atan or exp of polynomials."""
+    for factor in sympy.Mul.make_args(part):
+        if isinstance(factor, sympy.erf | sympy.atan):
+            level = factor.func(sympy.oo) * _direction(factor.args[0], x, scope)
+            return level * _limit_of_part(part / factor, x, scope)
     rest, exponent = _without_exponentials(part)
-    return sympy.S.Zero if rest.is_polynomial(x) and _direction(exponent, x, scope) == -1 else scope.undefined()
+    if not rest.is_rational_function(x):
+        return scope.undefined()
+    above, below = (sympy.Poly(side, x) for side in rest.as_numer_denom())
+    scope.need(below.LC(), "nonzero")
+    if exponent != 0:
+        return sympy.S.Zero if _direction(exponent, x, scope) == -1 else scope.undefined()
+    return above.nth(below.degree()) / below.LC() if above.degree() <= below.degree() else scope.undefined()
 
 
 def _gaussian_primitive(integrand: Expr, x: Expr) -> Expr | None:

@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 import sympy
 
+from proofs.checker.algebra import is_defined
 from proofs.checker.terms import Expr, Operand, Scope, Term, name_of, term
 
 Ends = Literal["()", "(]", "[)", "[]"]
@@ -55,6 +56,9 @@ class Range:
                 return [first + sympy.Symbol(self.x.text, integer=True, nonnegative=True)]
             if not (first.is_Integer and last.is_Integer):
                 raise ValueError(f"{self.x.text} must run between two definite rational numbers")
+            # An empty range leaves no case in which its ends would be checked.
+            if first > last and not is_defined(scope):
+                raise ValueError(f"the ends of {self.x.text} may be undefined")
             return [sympy.Integer(i) for i in range(first, last + 1)]
         low, t = self.low.value(scope), sympy.Symbol(self.x.text, positive=True)
         included = [low] if self.ends[0] == "[" else []

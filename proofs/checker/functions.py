@@ -140,7 +140,8 @@ def indexed(name: str) -> Callable[..., Term]:
             return sympy.Symbol(f"{name}{place}", real=True)
 
         text, tex = ",".join(index.text for index in indices), ",".join(index.tex for index in indices)
-        return Term(value, f"{name}[{text}]", f"{to_tex(name)}_{grouped(tex)}")
+        uses = tuple(definition for index in indices for definition in index.uses)
+        return Term(value, f"{name}[{text}]", f"{to_tex(name)}_{grouped(tex)}", uses=uses)
 
     return member
 

@@ -77,7 +77,8 @@ class Term:
     tex: str
     binding: Binding = Binding.ATOM
     uses: tuple[Definition, ...] = ()
-    has_minus_sign: bool = False
+    # A negated product that can take another factor without brackets. After −Σ f, the factor would join f.
+    is_negated_product: bool = False
 
     def real_value(self, scope: Scope) -> Expr:
         """The value, for an operation that sympy may simplify by the signs of the numbers in it."""
@@ -103,12 +104,13 @@ class Term:
 
     def __neg__(self) -> Term:
         text, tex = self.text_within(Binding.PREFIX), self.tex_within(Binding.PREFIX)
-        return Term(lambda scope: -self.value(scope), f"−{text}", f"-{tex}", Binding.SUM, self.uses, True)
+        is_closed = self.binding != Binding.PREFIX
+        return Term(lambda scope: -self.value(scope), f"−{text}", f"-{tex}", Binding.SUM, self.uses, is_closed)
 
     def __mul__(self, other: Operand) -> Term:
         right = term(other)
         # A leading minus sign needs no brackets, and stays in front of the product.
-        least = Binding.SUM if self.has_minus_sign else Binding.PRODUCT
+        least = Binding.SUM if self.is_negated_product else Binding.PRODUCT
         right_text = f"({right.text})" if right.binding == Binding.PRODUCT else right.text_within(Binding.PREFIX)
         right_tex = right.tex_within(Binding.PREFIX)
         gap = r" \cdot " if right_tex[0].isdigit() or (self.tex[-1].isdigit() and right_tex[:5] == r"\frac") else r"\,"
@@ -118,7 +120,7 @@ class Term:
             f"{self.tex_within(least)}{gap}{right_tex}",
             min(least, Binding.PREFIX if right.binding == Binding.PREFIX else Binding.PRODUCT),
             self.uses + right.uses,
-            self.has_minus_sign,
+            self.is_negated_product and right.binding != Binding.PREFIX,
         )
 
     def __rmul__(self, other: int) -> Term:

@@ -8,7 +8,7 @@ from typing import Literal
 import sympy
 from flint import ctx
 
-from proofs.checker.algebra import proves
+from proofs.checker.algebra import is_defined, proves
 from proofs.checker.balls import BITS, Enclosed, has_sign
 from proofs.checker.domains import Range, cases
 from proofs.checker.opaque import Smooth
@@ -30,7 +30,7 @@ class Verdict:
 
 def decide(claim: Claim, given: Sequence[Range] = (), by: Sequence[Rule] = ()) -> Verdict:
     """Try both to prove the claim and to break it, so that each half is a check on the other."""
-    _check_names(claim)
+    _check_names(claim, given)
     premises = [claim]
     for rule in by:
         premises = [simpler for premise in premises for simpler in rule.premises(premise, given)]
@@ -54,16 +54,15 @@ def decide(claim: Claim, given: Sequence[Range] = (), by: Sequence[Rule] = ()) -
     return Verdict("true") if proved else Verdict("undecided", "sympy cannot decide this")
 
 
-def is_defined(scope: Scope) -> bool:
-    """Whether everything evaluated in this scope stayed clear of 1/0, ln 0 and the like."""
-    return all(proves(needed, sign) for needed, sign in dict.fromkeys(scope.needs))
-
-
-def _check_names(claim: Claim) -> None:
-    meanings: dict[str, str] = {}
-    for definition in claim.gap.uses:
-        meaning = definition.meaning if isinstance(definition.meaning, str) else definition.meaning.text
-        if meanings.setdefault(definition.name.text, meaning) != meaning:
+def _check_names(claim: Claim, given: Sequence[Range]) -> None:
+    ends = [end for values in given for end in (values.low, values.high) if end is not None]
+    meanings = {values.x.text: (values.x.text, "a variable") for values in given}
+    for definition in (definition for formula in (claim.gap, *ends) for definition in formula.uses):
+        words = definition.meaning if isinstance(definition.meaning, str) else definition.meaning.text
+        meaning = definition.name.text, words
+        # f(x) and f(y) are one name.
+        name = "".join(definition.name.text.partition("(")[:2])
+        if meanings.setdefault(name, meaning) != meaning:
             raise ValueError(f"{definition.name.text} has two meanings in {claim.text}")
 
 

@@ -29,6 +29,8 @@ from proofs.checker.verdicts import decide
 a, j, k, m, t, x, y = variables("a j k m t x y")
 half, one = number("0.5"), term(1)
 hidden_zero = ln(6) - ln(2) - ln(3)
+zero_for_any_y = (y + 1) ** 2 - y**2 - 2 * y - 1
+thousandth = number("0.001")
 
 
 def cases(*rows):
@@ -69,6 +71,17 @@ def cases(*rows):
         (integral(t / (1 + t**2), t, -infinity, infinity) == 0, []),
         (integral(exp(-(a**2) * t**2), t, 0, infinity) >= 0, [real(a)]),
         (integral(1 / t**2, t, -1, 1) == -2, []),
+        (limit_at_infinity(erfc(hidden_zero * x), x) == 0, []),
+        (limit_at_infinity(erfc(x * ln(6) - x * ln(2) - x * ln(3)), x) == 0, []),
+        (at(d(limit_at_infinity(0 * sqrt(1 - x * t), t), x), x, 0) == 0, []),
+        # The slope of a power at a 0 that is not evident.
+        (at(d(x**k, x), x, zero_for_any_y) == 0, [whole(k, 1), real(y)]),
+        (at(d(x**k, x), x, zero_for_any_y) == 0, [whole(k, 0), real(y)]),
+        # A reciprocal is not least where its variables are.
+        (1 / (k * m) > thousandth, [whole(k, 1), whole(m, 1)]),
+        (1 / (k + m) >= thousandth, [whole(k, 1), whole(m, 1)]),
+        (0 * sqrt(1 / (k * m) - thousandth) == 0, [whole(k, 1), whole(m, 1)]),
+        (sqrt((1 / (k * m) - thousandth) ** 2) == 1 / (k * m) - thousandth, [whole(k, 1), whole(m, 1)]),
         # Infinity is no number.
         (exp(x) == 0, [above(x, -infinity)]),
         (exp(-infinity) == 0, []),
@@ -101,6 +114,11 @@ def test_a_claim_is_not_proved_without_its_side_condition(claim, given, by, monk
         (total(term(2) ** j, j, 0, m) == term(2) ** (m + 1) - 1, [whole(m, 0)]),
         (total(j, j, 1, 0) == 0, []),
         (limit_at_infinity(a + 1 / x, x) == a, [real(a)]),
+        (limit_at_infinity((3 * x + a) / (2 * x + 1), x) == 3 * half, [real(a)]),
+        (limit_at_infinity(erfc(-x) + exp(-x) / (x + 1), x) == 2, []),
+        (limit_at_infinity(x * erfc(-x) / (2 * x + 1), x) == 1, []),
+        (at(d(x**k, x), x, 0) == 0, [whole(k, 2)]),
+        (1 / (k * m) <= 1, [whole(k, 1), whole(m, 1)]),
         (integral(exp(-a * t), t, 0, infinity) == 1 / a, [above(a, 0)]),
         (integral(1 / (1 + t**2), t, -infinity, infinity) == pi, []),
     ),
@@ -130,6 +148,11 @@ def test_the_counterexample_respects_fractional_ends_and_tells_functions_apart()
         (lambda: decide(product(j, j, half, 2) > 0), "definite"),
         (lambda: decide(indexed("α")(half) == indexed("α")(term(0))), "whole number"),
         (lambda: decide(let("c", one) > let("c", half)), "two meanings"),
+        (lambda: decide(define("f", (x,), x)(1) < define("f", (y,), 2 * y)(1)), "two meanings"),
+        (lambda: decide(total(one, j, 0, let("c", one)) > total(one, j, 0, let("c", term(0)))), "two meanings"),
+        (lambda: decide(x > let("c", half), [above(x, let("c", one))]), "two meanings"),
+        (lambda: decide(let("x", one) > x, [between(x, 0, 1)]), "two meanings"),
+        (lambda: decide(k >= 1, [each(m, 0, 1), each(k, 1 + 0 * sqrt(m - 1), m)]), "may be undefined"),
         (lambda: define("f", (x, x), x), "two parameters"),
         (lambda: decide(computed("f", (x,), "", lambda _: 0.1)(0) > 0), "neither exact"),
         (lambda: decide(0 * computed("f", (x,), "", lambda _: arb.nan())(0) == 0), "neither exact"),
@@ -144,3 +167,8 @@ def test_what_has_no_clear_meaning_is_refused(attempt, reason):
 
 def test_a_signed_number_or_a_ratio_prints_as_it_is_meant():
     assert ((number("-1") ** 2).text, (x / number("1/2")).text) == ("(−1)^2", "x/(1/2)")
+
+
+def test_a_factor_after_a_negated_sum_or_derivative_prints_outside_it():
+    assert (-d(x, x) * x).text == "(−∂/∂x x)·x"
+    assert (-a * total(j, j, 1, 2) * j).text == "(−a·Σ[j = 1..2] j)·j"
