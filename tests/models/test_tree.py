@@ -36,7 +36,7 @@ def test_declared_tree_by_hand(weather):
 @pytest.mark.parametrize(
     "declared",
     [{"features": [0, 1]}, {"labels": {"go", "stay"}}, {"values": [["sun", "rain", "fog"], None]}],
-    ids=str,
+    ids=lambda declared: next(iter(declared)),
 )
 def test_whatever_is_not_declared_is_paid_for(weather, declared):
     bare, tree = MicrochoiceTree().fit(*weather), MicrochoiceTree(**declared).fit(*weather)
