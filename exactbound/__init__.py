@@ -9,7 +9,7 @@ from exactbound.bounds.planning import max_errors, sample_size
 from exactbound.bounds.priors import microchoice_prior, size_prior
 from exactbound.bounds.reported_rates import error_counts
 from exactbound.bounds.train_test import train_test_upper
-from exactbound.distributions.binomial import (
+from exactbound.distributions.binomial.functions import (
     binomial_cdf,
     binomial_isf,
     binomial_logcdf,
@@ -18,8 +18,8 @@ from exactbound.distributions.binomial import (
     binomial_ppf,
     binomial_sf,
 )
-from exactbound.distributions.gaussian import gaussian_tail
-from exactbound.distributions.kl import binary_kl, discrete_kl, gaussian_kl, kl_budget, kl_lower, kl_upper
+from exactbound.distributions.gaussian.functions import gaussian_tail
+from exactbound.distributions.kl.functions import binary_kl, discrete_kl, gaussian_kl, kl_budget, kl_lower, kl_upper
 from exactbound.errors import InvalidInput, LimitExceeded, Undecided
 from exactbound.results.enclosure import Bound, Enclosure, Interval
 

@@ -8,9 +8,9 @@ from exactbound.bounds.holdout import binomial_lower, binomial_upper
 from exactbound.bounds.margin import margin_upper
 from exactbound.bounds.occam import occam_lower, occam_upper
 from exactbound.bounds.pac_bayes import pac_bayes_upper
-from exactbound.distributions import binomial
-from exactbound.distributions.gaussian import gaussian_tail
-from exactbound.distributions.kl import binary_kl, kl_lower, kl_upper
+from exactbound.distributions.binomial import functions as binomial
+from exactbound.distributions.gaussian.functions import gaussian_tail
+from exactbound.distributions.kl.functions import binary_kl, kl_lower, kl_upper
 from exactbound.results.enclosure import Bound, Enclosure, Side
 
 

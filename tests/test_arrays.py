@@ -9,7 +9,7 @@ import pytest
 
 import exactbound
 from exactbound import InvalidInput, Undecided, arrays
-from exactbound.distributions.tails import InverseTail
+from exactbound.distributions.binomial.recipes import InverseTail
 from exactbound.registry import FUNCTIONS
 from exactbound.testing import vectors
 from exactbound.workers import local_workers

@@ -9,10 +9,10 @@ from exactbound.arrays.elements import Values, as_array, read_each
 from exactbound.arrays.evaluation import evaluate
 from exactbound.bounds.holdout import METHODS, Method, limit
 from exactbound.bounds.priors import read_prior
-from exactbound.distributions.divergences import coin_divergence, largest_within, least_within
-from exactbound.distributions.normal import upper_tail
-from exactbound.distributions.quantiles import first_count
-from exactbound.distributions.tails import cdf, pmf
+from exactbound.distributions.binomial.quantiles import first_count
+from exactbound.distributions.binomial.recipes import cdf, pmf
+from exactbound.distributions.gaussian.recipes import upper_tail
+from exactbound.distributions.kl.recipes import coin_divergence, largest_within, least_within
 from exactbound.errors import warn
 from exactbound.inputs import (
     doubt_about_level,

@@ -1,6 +1,6 @@
 """The sample compression bound (Theorem 6.1)."""
 
-from exactbound.distributions.tails import one_in_choose, upper_limit
+from exactbound.distributions.binomial.recipes import one_in_choose, upper_limit
 from exactbound.inputs import DIGITS, Count, Number, read_count, read_counts, read_level, refusal
 from exactbound.numerics.expressions import both
 from exactbound.numerics.rational import rational

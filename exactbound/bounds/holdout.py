@@ -2,8 +2,8 @@
 
 from typing import Literal, TypeAlias
 
-from exactbound.distributions.divergences import budget_for, largest_within, least_within
-from exactbound.distributions.tails import lower_limit, upper_limit
+from exactbound.distributions.binomial.recipes import lower_limit, upper_limit
+from exactbound.distributions.kl.recipes import budget_for, largest_within, least_within
 from exactbound.errors import InvalidInput
 from exactbound.inputs import DIGITS, Count, Number, read_choice, read_counts, read_interval_level, read_level
 from exactbound.numerics.expressions import add, both, clipped, multiply, sqrt, subtract

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from exactbound.distributions.divergences import budget_for, largest_within
-from exactbound.distributions.normal_mean import mean_tail
+from exactbound.distributions.gaussian.mean_tail import mean_tail
+from exactbound.distributions.kl.recipes import budget_for, largest_within
 from exactbound.errors import LimitExceeded
 from exactbound.inputs import (
     DIGITS,

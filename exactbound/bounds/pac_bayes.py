@@ -2,9 +2,9 @@
 
 from typing import Literal, TypeAlias
 
-from exactbound.distributions.catoni import catoni_limit
-from exactbound.distributions.divergences import budget_for, largest_within
-from exactbound.distributions.xi import Xi
+from exactbound.bounds.catoni import catoni_limit
+from exactbound.distributions.binomial.xi import Xi
+from exactbound.distributions.kl.recipes import budget_for, largest_within
 from exactbound.errors import InvalidInput
 from exactbound.inputs import (
     DIGITS,

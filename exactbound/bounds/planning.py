@@ -3,7 +3,7 @@
 For k < m, the upper bound is at most ε just when Pr[X ≤ k] ≤ δ at p = ε, so no root is needed.
 """
 
-from exactbound.distributions.quantiles import first_count, first_size
+from exactbound.distributions.binomial.quantiles import first_count, first_size
 from exactbound.errors import LimitExceeded
 from exactbound.inputs import (
     MAX_COUNT,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from exactbound.bounds.priors import read_prior
-from exactbound.distributions.tails import upper_limit
+from exactbound.distributions.binomial.recipes import upper_limit
 from exactbound.inputs import (
     DIGITS,
     Count,

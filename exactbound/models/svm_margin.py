@@ -9,7 +9,7 @@ import numpy as np
 from exactbound.bounds.margin import MarginBound
 from exactbound.bounds.margin_search import best_mu
 from exactbound.bounds.pac_bayes import pac_bayes_upper
-from exactbound.distributions.kl import kl_budget
+from exactbound.distributions.kl.functions import kl_budget
 from exactbound.errors import LimitExceeded
 from exactbound.inputs import DIGITS, Number, read_digits, read_flag, read_level, read_nonnegative, refusal
 from exactbound.models.chains import Estimator, take_apart

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from exactbound.bounds.priors import read_prior
-from exactbound.distributions.divergences import coin_divergence, largest_within, least_within
-from exactbound.distributions.normal import upper_tail
-from exactbound.distributions.quantiles import first_count
-from exactbound.distributions.tails import cdf, lower_limit, pmf, upper_limit
+from exactbound.distributions.binomial.quantiles import first_count
+from exactbound.distributions.binomial.recipes import cdf, lower_limit, pmf, upper_limit
+from exactbound.distributions.gaussian.recipes import upper_tail
+from exactbound.distributions.kl.recipes import coin_divergence, largest_within, least_within
 from exactbound.errors import LimitExceeded, Undecided
 from exactbound.inputs import read_choice, read_real, refusal
 from exactbound.numerics.expressions import both, log

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from exactbound.distributions.tail_values import guard_bits, tails, term
+from exactbound.distributions.binomial.kernels.terms_and_tails import guard_bits, tails, term
 from exactbound.errors import Undecided
 from exactbound.inputs import read_real
 from exactbound.numerics.elementary import expm1, log1p

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeAlias
 
-from exactbound.distributions.gaussian import gaussian_tail
-from exactbound.distributions.quantiles import first_count
-from exactbound.distributions.tails import cdf
+from exactbound.distributions.binomial.quantiles import first_count
+from exactbound.distributions.binomial.recipes import cdf
+from exactbound.distributions.gaussian.functions import gaussian_tail
 from exactbound.inputs import (
     DEFAULT_DELTA,
     DIGITS,

@@ -11,7 +11,7 @@ from exactbound.bounds.compression import compression_upper, subset_level
 from exactbound.bounds.holdout import binomial_upper
 from exactbound.bounds.occam import occam_upper
 from exactbound.bounds.pac_bayes import pac_bayes_upper
-from exactbound.distributions.tails import upper_limit
+from exactbound.distributions.binomial.recipes import upper_limit
 from exactbound.errors import InvalidInput, LimitExceeded, Undecided
 from exactbound.inputs import (
     DIGITS,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from exactbound.distributions.tails import cdf
+from exactbound.distributions.binomial.recipes import cdf
 from exactbound.numerics.expressions import exp, log, multiply, total
 from exactbound.numerics.rational import ZERO, rational
 from exactbound.numerics.real import Real

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from exactbound.bounds.holdout import binomial_interval
-from exactbound.distributions.quantiles import first_count
-from exactbound.distributions.tails import cdf
+from exactbound.distributions.binomial.quantiles import first_count
+from exactbound.distributions.binomial.recipes import cdf
 from exactbound.inputs import DIGITS
 from exactbound.numerics.expressions import both
 from exactbound.numerics.precision import compare

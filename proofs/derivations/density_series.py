@@ -1,11 +1,11 @@
 """The engine: the Taylor series of the beta density
 
-exactbound/numerics/taylor.py expands g by a recurrence, and bounds the error by a differential equation's residual.
+exactbound/distributions/binomial/kernels/density_series.py expands g by a recurrence, and bounds the error by a differential equation's residual.
 """
 
 from fractions import Fraction
 
-from exactbound.numerics.taylor import density_series
+from exactbound.distributions.binomial.kernels.density_series import density_series
 from proofs.checker.calculus import arbitrary, d
 from proofs.checker.domains import between, each, real, whole
 from proofs.checker.functions import define, let, ln

@@ -1,11 +1,11 @@
 """The engine: inverting KL
 
-exactbound/distributions/kl_root.py solves F(y) = budget/(1 − q). The concavity of F′ bounds the error of a Newton step.
+exactbound/distributions/kl/kernels.py solves F(y) = budget/(1 − q). The concavity of F′ bounds the error of a Newton step.
 """
 
 from fractions import Fraction
 
-from exactbound.distributions.kl_root import kl_root
+from exactbound.distributions.kl.kernels import kl_root
 from exactbound.numerics.span import Span
 from proofs.checker.calculus import at, d
 from proofs.checker.domains import above, between

@@ -1,11 +1,11 @@
 """The engine: the tail as a sum of ratios, and as an integral
 
-exactbound/distributions/tail_ratio.py computes S, the tail over its last term, from the odds ρ = (1 − p)/p.
+exactbound/distributions/binomial/kernels/tail_ratio.py computes S, the tail over its last term, from the odds ρ = (1 − p)/p.
 """
 
 from fractions import Fraction
 
-from exactbound.distributions.tail_ratio import by_integral, by_sum, tail_ratio
+from exactbound.distributions.binomial.kernels.tail_ratio import by_integral, by_sum, tail_ratio
 from exactbound.numerics.span import Span
 from proofs.checker.calculus import at, d, integral
 from proofs.checker.domains import above, between, each, whole

@@ -1,11 +1,11 @@
 """The engine: inverting the tail
 
-exactbound/distributions/tail_root.py evaluates the tail at an anchor, and reaches the root by a short integral.
+exactbound/distributions/binomial/kernels/tail_root.py evaluates the tail at an anchor, and reaches the root by a short integral.
 """
 
 from fractions import Fraction
 
-from exactbound.distributions.tail_root import tail_root
+from exactbound.distributions.binomial.kernels.tail_root import tail_root
 from exactbound.numerics.span import Span
 from proofs.checker.calculus import d, integral
 from proofs.checker.domains import above, between, each, real, whole

@@ -1,9 +1,9 @@
 """The engine: ξ(m)
 
-exactbound/distributions/xi.py sums Abel's form of ξ(m), as the limit of a binomial tail ratio.
+exactbound/distributions/binomial/xi.py sums Abel's form of ξ(m), as the limit of a binomial tail ratio.
 """
 
-from exactbound.distributions.xi import Xi
+from exactbound.distributions.binomial.xi import Xi
 from exactbound.results.enclosure import enclosure
 from proofs.checker.calculus import product, total
 from proofs.checker.domains import each, whole

@@ -7,10 +7,12 @@ from random import Random
 import pytest
 from flint import arb
 
-from exactbound.distributions import kl_root, normal, tail_ratio, tail_root
-from exactbound.distributions.normal_mean import mean_tail
-from exactbound.distributions.tail_values import tails, term
-from exactbound.distributions.xi import Xi
+from exactbound.distributions.binomial.kernels import tail_ratio, tail_root
+from exactbound.distributions.binomial.kernels.terms_and_tails import tails, term
+from exactbound.distributions.binomial.xi import Xi
+from exactbound.distributions.gaussian import recipes as normal
+from exactbound.distributions.gaussian.mean_tail import mean_tail
+from exactbound.distributions.kl import kernels as kl_root
 from exactbound.numerics.rational import rational
 from exactbound.numerics.span import Imprecise, Span
 from stress import oracles

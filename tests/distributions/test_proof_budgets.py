@@ -10,9 +10,10 @@ from random import Random
 import pytest
 from flint import arb
 
-from exactbound.distributions import kl_root, tail_ratio, tail_root
+from exactbound.distributions.binomial.kernels import tail_ratio, tail_root
+from exactbound.distributions.binomial.kernels.density_series import density_series
+from exactbound.distributions.kl import kernels as kl_root
 from exactbound.numerics.span import Span
-from exactbound.numerics.taylor import density_series
 from stress import oracles
 from stress.oracles import ball
 from tests.spans import answered, around, ball_ends, ends, holds, random_span

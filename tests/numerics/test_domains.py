@@ -13,7 +13,13 @@ from flint import arb
 
 import exactbound
 from exactbound import Undecided
-from exactbound.distributions import catoni, divergences, exact_tails, normal, normal_mean, tails, xi
+from exactbound.bounds import catoni
+from exactbound.distributions.binomial import exact as exact_tails
+from exactbound.distributions.binomial import recipes as tails
+from exactbound.distributions.binomial import xi
+from exactbound.distributions.gaussian import mean_tail as normal_mean
+from exactbound.distributions.gaussian import recipes as normal
+from exactbound.distributions.kl import recipes as divergences
 from exactbound.numerics import domains, real
 from exactbound.numerics import expressions as ex
 from exactbound.numerics.precision import compare, narrow

@@ -4,16 +4,16 @@ from fractions import Fraction
 
 import pytest
 
-from exactbound.distributions.kl_root import kl_root
-from exactbound.distributions.quantiles import first_count, first_size
-from exactbound.distributions.tail_ratio import by_integral, by_sum, tail_ratio
-from exactbound.distributions.tail_root import tail_root
-from exactbound.distributions.tail_values import tails, term
+from exactbound.distributions.binomial.kernels.density_series import density_series
+from exactbound.distributions.binomial.kernels.tail_ratio import by_integral, by_sum, tail_ratio
+from exactbound.distributions.binomial.kernels.tail_root import tail_root
+from exactbound.distributions.binomial.kernels.terms_and_tails import tails, term
+from exactbound.distributions.binomial.quantiles import first_count, first_size
+from exactbound.distributions.kl.kernels import kl_root
 from exactbound.numerics import logarithms
 from exactbound.numerics.elementary import excess, log_choose, log_probability
 from exactbound.numerics.rational import HALF, ONE, rational
 from exactbound.numerics.span import OutsideDomain, Span
-from exactbound.numerics.taylor import density_series
 from tests.spans import holds
 
 

@@ -1,7 +1,7 @@
 from fractions import Fraction
 from random import Random
 
-from exactbound.numerics.taylor import density_series
+from exactbound.distributions.binomial.kernels.density_series import density_series
 
 
 def test_the_polynomial_is_within_its_stated_error():

@@ -9,7 +9,7 @@ import pytest
 from scipy.stats import beta, binom
 
 from exactbound import InvalidInput, LimitExceeded, size_prior
-from exactbound.distributions.tails import upper_limit
+from exactbound.distributions.binomial.recipes import upper_limit
 from exactbound.numerics.rational import rational
 from exactbound.results.enclosure import enclosure
 from exactbound.tightness import compression_problem, holdout_problem, occam_problem, pac_bayes_problem

@@ -7,7 +7,7 @@ import typer
 from exactbound.bounds.reported_rates import read_tally
 from exactbound.cli.options import BOUNDS_PANEL, Examples, Json, Places, Significant
 from exactbound.cli.output import Output
-from exactbound.distributions.binomial import binomial_cdf, binomial_sf
+from exactbound.distributions.binomial.functions import binomial_cdf, binomial_sf
 from exactbound.inputs import read_counts
 
 

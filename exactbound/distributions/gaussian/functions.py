@@ -1,6 +1,6 @@
 """The Gaussian distribution."""
 
-from exactbound.distributions.normal import upper_tail
+from exactbound.distributions.gaussian.recipes import upper_tail
 from exactbound.inputs import DIGITS, Number, read_real
 from exactbound.results.enclosure import Enclosure, enclosure
 

@@ -1,7 +1,7 @@
 """The binomial distribution: X counts the errors among m examples, each wrong with probability p."""
 
-from exactbound.distributions.quantiles import first_count
-from exactbound.distributions.tails import cdf, pmf
+from exactbound.distributions.binomial.quantiles import first_count
+from exactbound.distributions.binomial.recipes import cdf, pmf
 from exactbound.inputs import DIGITS, Count, Number, read_count, read_probability, read_tail_counts
 from exactbound.numerics.expressions import log
 from exactbound.numerics.real import Real

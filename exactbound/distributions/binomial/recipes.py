@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from gmpy2 import comb
 
-from exactbound.distributions.exact_tails import exact_cdf, exact_monomial
-from exactbound.distributions.tail_root import tail_root
-from exactbound.distributions.tail_values import guard_bits, require_tail, tails, term
+from exactbound.distributions.binomial.exact import exact_cdf, exact_monomial
+from exactbound.distributions.binomial.kernels.tail_root import tail_root
+from exactbound.distributions.binomial.kernels.terms_and_tails import guard_bits, require_tail, tails, term
 from exactbound.numerics.domains import as_probability, require_inside_unit
 from exactbound.numerics.elementary import log_choose, require_subset
 from exactbound.numerics.expressions import divide, exp, log, negate

@@ -1,6 +1,6 @@
 """Binomial terms and tails on spans, with n = m − k − 1 and the odds ρ = (1 − p)/p."""
 
-from exactbound.distributions.tail_ratio import is_outer, tail_ratio
+from exactbound.distributions.binomial.kernels.tail_ratio import is_outer, tail_ratio
 from exactbound.numerics.elementary import exp, expm1, log, log_choose, log_probability
 from exactbound.numerics.span import OutsideDomain, Span, require_probability
 

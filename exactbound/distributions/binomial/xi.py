@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from exactbound.distributions.tail_ratio import tail_ratio
+from exactbound.distributions.binomial.kernels.tail_ratio import tail_ratio
 from exactbound.numerics.rational import rational
 from exactbound.numerics.real import Real
 from exactbound.numerics.span import OutsideDomain, Span

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import repeat
 from math import prod
 
-from exactbound.distributions.divergences import (
+from exactbound.distributions.kl.recipes import (
     budget_for,
     coin_divergence,
     largest_within,

@@ -1,8 +1,8 @@
 """The counts at which a binomial tail crosses a level, in k and in m."""
 
+from exactbound.distributions.binomial.kernels.terms_and_tails import guard_bits, tails, term
+from exactbound.distributions.binomial.recipes import cdf
 from exactbound.distributions.guesses import normal_quantile
-from exactbound.distributions.tail_values import guard_bits, tails, term
-from exactbound.distributions.tails import cdf
 from exactbound.numerics.domains import as_probability
 from exactbound.numerics.elementary import log, log1p
 from exactbound.numerics.precision import compare, narrow

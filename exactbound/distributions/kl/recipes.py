@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from exactbound.distributions.kl_root import kl_root
+from exactbound.distributions.kl.kernels import kl_root
 from exactbound.numerics import elementary
 from exactbound.numerics.domains import as_probability, is_positive, require_inside_unit, sign_of
 from exactbound.numerics.expressions import add, divide, exp, log, multiply, negate, subtract, total

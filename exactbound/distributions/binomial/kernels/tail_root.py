@@ -1,11 +1,11 @@
 """Inverts the binomial tail: one evaluation at a guessed anchor, then a short series to the root."""
 
+from exactbound.distributions.binomial.kernels.density_series import density_series
+from exactbound.distributions.binomial.kernels.tail_ratio import is_outer, tail_ratio
+from exactbound.distributions.binomial.kernels.terms_and_tails import guard_bits, require_tail
 from exactbound.distributions.guesses import log_odds_shift
-from exactbound.distributions.tail_ratio import is_outer, tail_ratio
-from exactbound.distributions.tail_values import guard_bits, require_tail
 from exactbound.numerics.elementary import exp, expm1, log, log_choose, log_probability
 from exactbound.numerics.span import Imprecise, OutsideDomain, Span, require_probability
-from exactbound.numerics.taylor import density_series
 
 _MAX_ANCHORS = 60
 # Above this precision a cheap first solution pays for itself, by shortening the series.

@@ -9,8 +9,8 @@ from operator import floordiv
 
 from gmpy2 import mpz
 
+from exactbound.distributions.binomial.kernels.density_series import density_series
 from exactbound.numerics.span import Imprecise, OutsideDomain, Span
-from exactbound.numerics.taylor import density_series
 
 # The integral takes about 2 terms for each bit, and its terms cost three times those of the sum.
 _SUM_TERMS_PER_BIT = 6

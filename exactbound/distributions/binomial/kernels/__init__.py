@@ -1,0 +1,1 @@
+"""Binomial terms, tails and their roots, on spans. docs/numerics.md proves each error bound."""

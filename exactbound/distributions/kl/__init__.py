@@ -1,0 +1,1 @@
+"""KL divergences and the inverse of the binary one: the public functions, their recipes, and a kernel."""
