@@ -8,11 +8,11 @@ from exactbound.files.images import image_format
 from exactbound.files.source import FilePath
 from exactbound.files.writer import writing_together
 from exactbound.inputs import read_choice, refusal
-from exactbound.tables import plain, records
-from exactbound.tables.caption import caption
-from exactbound.tables.latex import latex
 from exactbound.tables.model import Contents
-from exactbound.tables.plot import figure, image
+from exactbound.tables.rendering import plain, records
+from exactbound.tables.rendering.caption import caption
+from exactbound.tables.rendering.latex import latex
+from exactbound.tables.rendering.plot import figure, image
 from exactbound.tables.saving import Identity, check_targets
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from exactbound.tables.certified import CertifiedTable
 from exactbound.tables.computing import Display, compute, delta_text
 from exactbound.tables.model import Entry
 from exactbound.tables.notes import level_cautions, told
-from exactbound.tables.sources import MAX_ROWS
+from exactbound.tables.reading.sources import MAX_ROWS
 
 _Value = TypeVar("_Value")
 _RANGE = re.compile(r"(\w+) *(?:\.\.|:|(?<![eE])-) *(\w+)(?: *: *(\w+))?")

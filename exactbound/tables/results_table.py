@@ -8,15 +8,15 @@ from typing import Any
 from exactbound.bounds.reported_rates import read_tally
 from exactbound.files.number_text import read_mark
 from exactbound.inputs import DEFAULT_DELTA, Count, Number, read_choice, read_count, read_flag, refusal
-from exactbound.tables.cells import Cells
 from exactbound.tables.certified import CertifiedTable
-from exactbound.tables.columns import UNITS, Columns, known_names, read_mapping
 from exactbound.tables.computing import Display, compute, delta_text
-from exactbound.tables.entries import read_entries, read_theorem
 from exactbound.tables.notes import level_cautions, told
-from exactbound.tables.rate_column import MAX_RATE_PLACES
+from exactbound.tables.reading.cells import Cells
+from exactbound.tables.reading.columns import UNITS, Columns, known_names, read_mapping
+from exactbound.tables.reading.entries import read_entries, read_theorem
+from exactbound.tables.reading.rate_column import MAX_RATE_PLACES
+from exactbound.tables.reading.sources import load
 from exactbound.tables.saving import identity_of_input
-from exactbound.tables.sources import load
 
 
 def table(

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from exactbound.tables import grid, table
-from exactbound.tables.entries import TABLE_THEOREMS
+from exactbound.tables.reading.entries import TABLE_THEOREMS
 from exactbound.verify import THEOREMS, verify, verify_file
 
 RELEASED = Path(__file__).parent / "released"

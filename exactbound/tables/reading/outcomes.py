@@ -8,10 +8,10 @@ from typing import TypeAlias
 from exactbound.errors import InvalidInput
 from exactbound.files import Row
 from exactbound.files.table import Caution, quoted
-from exactbound.tables.cells import Cells, is_blank
-from exactbound.tables.columns import Columns
 from exactbound.tables.model import Outcome
-from exactbound.tables.rate_column import RateColumn
+from exactbound.tables.reading.cells import Cells, is_blank
+from exactbound.tables.reading.columns import Columns
+from exactbound.tables.reading.rate_column import RateColumn
 
 _COUNTS, _RATES = ("errors", "correct"), ("error rate", "accuracy")
 _Range: TypeAlias = tuple[Fraction, Fraction]

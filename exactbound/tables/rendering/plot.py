@@ -7,9 +7,9 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from exactbound.errors import MissingExtra
-from exactbound.tables.caption import caption
-from exactbound.tables.layout import visible
 from exactbound.tables.model import Contents, Entry
+from exactbound.tables.rendering.caption import caption
+from exactbound.tables.rendering.layout import visible
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -4,7 +4,7 @@ from exactbound.errors import LimitExceeded
 from exactbound.files import Table, column_key
 from exactbound.files.number_text import is_number
 from exactbound.files.table import column_keys
-from exactbound.tables.columns import Columns
+from exactbound.tables.reading.columns import Columns
 
 MAX_NAME_CHARACTERS = 500
 

@@ -9,13 +9,13 @@ from exactbound.files.table import Caution, quoted
 from exactbound.inputs import DIGITS, read_choice, read_delta, read_nonnegative, read_real, refusal
 from exactbound.registry import THEOREMS, Theorem
 from exactbound.results.enclosure import Side, bound
-from exactbound.tables.cells import Cells, is_blank
-from exactbound.tables.columns import SYNONYMS, Columns
 from exactbound.tables.exact_text import amount_text, exact_text
 from exactbound.tables.model import Entry
-from exactbound.tables.names import read_names
-from exactbound.tables.outcomes import OutcomeReader
-from exactbound.tables.sources import ResultCell
+from exactbound.tables.reading.cells import Cells, is_blank
+from exactbound.tables.reading.columns import SYNONYMS, Columns
+from exactbound.tables.reading.names import read_names
+from exactbound.tables.reading.outcomes import OutcomeReader
+from exactbound.tables.reading.sources import ResultCell
 
 # A theorem fits in a row if it needs only a number of examples and a few scalars.
 TABLE_THEOREMS = {name: theorem for name, theorem in THEOREMS.items() if "m" in theorem.arguments}

@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from exactbound import __version__
-from exactbound.tables.caption import caption, failure_probability, row_failures
 from exactbound.tables.model import Contents, Entry, Line
+from exactbound.tables.rendering.caption import caption, failure_probability, row_failures
 
 CERTIFICATE_VERSION = 1
 # Tabs and line ends stay, since CSV can quote them. The last two ranges reverse the direction of text.

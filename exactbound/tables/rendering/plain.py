@@ -4,9 +4,9 @@ import re
 import textwrap
 import unicodedata
 
-from exactbound.tables.caption import caption
-from exactbound.tables.layout import Column, columns
 from exactbound.tables.model import Contents
+from exactbound.tables.rendering.caption import caption
+from exactbound.tables.rendering.layout import Column, columns
 
 _CAPTION_WIDTH = 100
 # Whatever starts emphasis, code, a link, a cell, mathematics, an emoji or a bare address.

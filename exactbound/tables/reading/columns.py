@@ -16,7 +16,7 @@ from exactbound.inputs import read_share, refusal
 from exactbound.numerics.precision import compare
 from exactbound.numerics.rational import ONE
 from exactbound.numerics.real import Real
-from exactbound.tables.cells import is_blank
+from exactbound.tables.reading.cells import is_blank
 
 Unit: TypeAlias = Literal["fraction", "percent"]
 UNITS: tuple[Unit, ...] = ("fraction", "percent")

@@ -2,10 +2,10 @@
 
 import re
 
-from exactbound.tables.caption import caption
-from exactbound.tables.latex_text import escaped
-from exactbound.tables.layout import ABSENT, Column, columns
 from exactbound.tables.model import Contents
+from exactbound.tables.rendering.caption import caption
+from exactbound.tables.rendering.latex_text import escaped
+from exactbound.tables.rendering.layout import ABSENT, Column, columns
 
 # A float cannot break across pages, so a table of more lines than this is a longtable.
 _LINES_IN_A_FLOAT = 36

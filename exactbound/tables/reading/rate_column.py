@@ -20,11 +20,11 @@ from exactbound.errors import InvalidInput, LimitExceeded
 from exactbound.files import Row
 from exactbound.files.table import Caution, quoted, says_percent
 from exactbound.inputs import read_probability, read_real, refusal
-from exactbound.tables.cells import Cells
-from exactbound.tables.columns import Unit, possible_units, says_fraction
 from exactbound.tables.exact_text import amount_text, exact_text
 from exactbound.tables.model import Outcome, Quantity, Rate
-from exactbound.tables.sources import NarrowCell
+from exactbound.tables.reading.cells import Cells
+from exactbound.tables.reading.columns import Unit, possible_units, says_fraction
+from exactbound.tables.reading.sources import NarrowCell
 
 MAX_RATE_PLACES = 100
 

@@ -1,0 +1,1 @@
+"""From a user's file or records to each row's exact inputs."""

@@ -1,0 +1,1 @@
+"""From computed rows to text, LaTeX, CSV, JSON and plots."""
