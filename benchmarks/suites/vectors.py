@@ -11,9 +11,9 @@ from benchmarks.measure import Report, duration, side_by_side
 from exactbound import arrays
 from exactbound.registry import FUNCTIONS, Function
 from exactbound.results.enclosure import Enclosure
-from exactbound.testing.generation import Sweep, Vector, vectors
 from exactbound.testing.truth import VALUE_DIGITS
-from exactbound.testing.vector_files import Writer
+from exactbound.testing.vector_sets.files import Writer
+from exactbound.testing.vector_sets.generation import Sweep, Vector, vectors
 
 _NAMES = ("binomial_upper", "binomial_cdf", "kl_upper")
 # 10,000 in all, in turns short enough that a busy machine slows every rival alike.

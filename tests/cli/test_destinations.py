@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from exactbound import InvalidInput, tables, tightness
-from exactbound.testing.generation import Sweep
+from exactbound.testing.vector_sets.generation import Sweep
 from exactbound.tightness.simulation import Plan
 
 GRID = "grid --errors 1 --examples 9"

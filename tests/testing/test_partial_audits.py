@@ -3,7 +3,8 @@ import pickle
 import pytest
 
 import exactbound
-from exactbound.testing import audit, auditing
+from exactbound.testing import audit
+from exactbound.testing.auditor import running as auditing
 
 HEADER = "k,m,p,result\n"
 RIGHT, WRONG = "0,1,0.5,0.5\n", "0,2,0.5,0.5\n"

@@ -8,7 +8,7 @@ import pytest
 from exactbound.inputs import read_real
 from exactbound.registry import FUNCTIONS
 from exactbound.testing import audit, vectors
-from exactbound.testing.findings import Judge
+from exactbound.testing.auditor.judging import Judge
 from exactbound.testing.truth import Truth
 
 LEAST = Fraction(2) ** -1074

@@ -17,9 +17,10 @@ from flint import arb, ctx
 import exactbound
 from exactbound import InvalidInput, Undecided
 from exactbound.registry import FUNCTIONS
-from exactbound.testing import REGIMES, Vector, generation, read_vectors, vectors
-from exactbound.testing.situations import ROUND_GRID
+from exactbound.testing import REGIMES, Vector, read_vectors, vectors
+from exactbound.testing.cases.situations import ROUND_GRID
 from exactbound.testing.truth import Truth
+from exactbound.testing.vector_sets import generation
 
 FIXTURES = Path(__file__).parent / "fixtures"
 REAL_VALUED = [name for name, function in FUNCTIONS.items() if not function.returns_count]

@@ -49,7 +49,7 @@ def audit(
     Example: exactbound audit binomial_upper --peer scipy
     """
     from exactbound.cli.progress import progress_bar
-    from exactbound.testing.auditing import Auditor, require_complete
+    from exactbound.testing.auditor.running import Auditor, require_complete
     from exactbound.workers import local_workers
 
     auditor = Auditor.read(function, rtol, worst, "--")

@@ -44,8 +44,8 @@ def vectors(
     """
     from exactbound.cli.progress import progress_bar
     from exactbound.files import open_whole
-    from exactbound.testing.generation import Sweep
-    from exactbound.testing.vector_files import FILE_FORMATS, Writer
+    from exactbound.testing.vector_sets.files import FILE_FORMATS, Writer
+    from exactbound.testing.vector_sets.generation import Sweep
     from exactbound.workers import local_workers
 
     if file_format is None:

@@ -14,7 +14,7 @@ from typing import IO, Any, NamedTuple
 
 from exactbound.errors import InvalidInput
 from exactbound.inputs import printable
-from exactbound.testing import child
+from exactbound.testing.auditor import child
 
 _LOAD_SECONDS = 60
 # The first call may compile something or import the rest of its package.

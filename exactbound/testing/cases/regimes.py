@@ -11,9 +11,9 @@ from exactbound.distributions.guesses import kl_drop, normal_quantile
 from exactbound.inputs import read_choice
 from exactbound.numerics.real import Real
 from exactbound.registry import FUNCTIONS, Function
-from exactbound.testing import ties
-from exactbound.testing.hard_cases import harden
-from exactbound.testing.situations import (
+from exactbound.testing.cases import ties
+from exactbound.testing.cases.hard_to_round import harden
+from exactbound.testing.cases.situations import (
     SITUATIONS,
     TYPED_RATES,
     Situation,

@@ -12,9 +12,9 @@ from importlib.util import find_spec
 from exactbound.errors import InvalidInput
 from exactbound.inputs import refusal
 from exactbound.registry import Function
-from exactbound.testing import child
-from exactbound.testing.isolation import Isolated, Reply
-from exactbound.testing.peers import Peer
+from exactbound.testing.auditor import child
+from exactbound.testing.auditor.isolation import Isolated, Reply
+from exactbound.testing.auditor.peers import Peer
 from exactbound.testing.truth import Arguments
 
 

@@ -6,9 +6,9 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from exactbound.errors import MissingExtra
-from exactbound.testing.generation import Vector, next_case, try_case
-from exactbound.testing.regimes import read_regimes
+from exactbound.testing.cases.regimes import read_regimes
 from exactbound.testing.truth import read_function
+from exactbound.testing.vector_sets.generation import Vector, next_case, try_case
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy

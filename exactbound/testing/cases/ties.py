@@ -9,7 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from exactbound.numerics.rational import HALF, Rational, rational
-from exactbound.testing.situations import spread
+from exactbound.testing.cases.situations import spread
 from exactbound.testing.span_rounding import FLOAT_BITS
 from exactbound.testing.truth import Arguments, exact
 

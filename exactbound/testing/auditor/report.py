@@ -8,10 +8,10 @@ from itertools import zip_longest
 import exactbound
 from exactbound.inputs import printable
 from exactbound.registry import FUNCTIONS
-from exactbound.testing.findings import Finding, Tally, origin
-from exactbound.testing.omissions import Omissions
+from exactbound.testing.auditor.judging import Finding, Tally, origin
+from exactbound.testing.auditor.omissions import Omissions
+from exactbound.testing.cases.regimes import REGIMES
 from exactbound.testing.ranges import range_of
-from exactbound.testing.regimes import REGIMES
 from exactbound.testing.tolerance import size_text
 
 _JSON_DIGITS = 6

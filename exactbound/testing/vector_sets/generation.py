@@ -11,8 +11,8 @@ from exactbound.errors import Undecided
 from exactbound.inputs import DIGITS, Count, read_count
 from exactbound.registry import FUNCTIONS, Function
 from exactbound.results.enclosure import Enclosure
-from exactbound.testing.hard_cases import is_hard
-from exactbound.testing.regimes import draw, read_regimes
+from exactbound.testing.cases.hard_to_round import is_hard
+from exactbound.testing.cases.regimes import draw, read_regimes
 from exactbound.testing.span_rounding import Floats
 from exactbound.testing.truth import Arguments, Truth, read_function, whole_number
 from exactbound.workers import read_executor, run_chunks

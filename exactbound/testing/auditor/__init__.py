@@ -1,0 +1,1 @@
+"""Judges another implementation against the true values."""

@@ -1,0 +1,1 @@
+"""Test vectors: how they are drawn, written and read back."""
