@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from matplotlib.figure import Figure
 
 from exactbound.tightness import Simulation, coverage_curve, occam_problem, plot_coverage, simulate
-from exactbound.tightness.intervals import INTERVAL_METHODS
+from exactbound.tightness.interval_coverage import INTERVAL_METHODS
 from exactbound.tightness.plots import draw_simulation, new_figure
 
 DELTAS = ("0.5", "0.1", "0.05", "0.01")

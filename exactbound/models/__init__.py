@@ -9,8 +9,8 @@ except ImportError as error:
     raise MissingExtra("exactbound.models", "sklearn") from error
 
 from exactbound.models.holdout import HoldoutBound, holdout_interval
-from exactbound.models.svm_compression import SvmCompressionBound, svm_compression_upper
-from exactbound.models.svm_margin import SvmMarginBound, svm_margin_upper
+from exactbound.models.svm.compression_bound import SvmCompressionBound, svm_compression_upper
+from exactbound.models.svm.margin_bound import SvmMarginBound, svm_margin_upper
 from exactbound.models.tree.estimator import MicrochoiceTree, tree_upper
 
 __all__ = [

@@ -12,12 +12,19 @@ from sklearn.utils import get_tags
 from exactbound.bounds.holdout import binomial_interval
 from exactbound.errors import InvalidInput
 from exactbound.inputs import DIGITS, Number, read_digits, read_level, shown
-from exactbound.models.chains import Chain, Estimator, has_support_labels, has_support_vectors, same_numbers, take_apart
-from exactbound.models.likeness import kind, lookalike
+from exactbound.models.guards.chains import (
+    Chain,
+    Estimator,
+    has_support_labels,
+    has_support_vectors,
+    same_numbers,
+    take_apart,
+)
+from exactbound.models.guards.likeness import kind, lookalike
+from exactbound.models.guards.traces import check_predicts_row_by_row
+from exactbound.models.guards.type_leaks import check_types_unread
 from exactbound.models.results import extended
 from exactbound.models.samples import Data, Indices, Objects, as_objects, count_errors, explained, read_labels
-from exactbound.models.traces import check_predicts_row_by_row
-from exactbound.models.type_leaks import check_types_unread
 from exactbound.results.enclosure import Bound, Interval
 
 

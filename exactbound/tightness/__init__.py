@@ -1,6 +1,6 @@
 """Simulators for the tutorial's tightness theorems, and the exact coverage of intervals. See docs/tightness.md."""
 
-from exactbound.tightness.intervals import CoverageCurve, coverage, coverage_curve
+from exactbound.tightness.interval_coverage import CoverageCurve, coverage, coverage_curve
 from exactbound.tightness.plots import plot_coverage, plot_simulation
 from exactbound.tightness.problems import (
     Problem,

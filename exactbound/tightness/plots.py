@@ -11,7 +11,7 @@ from exactbound.files.images import check_image_path, image_format
 from exactbound.files.source import FilePath
 from exactbound.inputs import refusal
 from exactbound.results.enclosure import Enclosure
-from exactbound.tightness.intervals import CoverageCurve
+from exactbound.tightness.interval_coverage import CoverageCurve
 from exactbound.tightness.simulation import Simulation
 
 if TYPE_CHECKING:

@@ -30,9 +30,9 @@ from exactbound.numerics.precision import compare, narrow
 from exactbound.numerics.rational import ONE, rational
 from exactbound.numerics.real import Real
 from exactbound.results.enclosure import Bound, Enclosure, enclosure
+from exactbound.tightness.failure_chances import failure_rate, learner_failure_rate
 from exactbound.tightness.families import Family, judged_family
 from exactbound.tightness.learner import Rule
-from exactbound.tightness.rates import failure_rate, learner_failure_rate
 
 Method: TypeAlias = Literal["exact", "chernoff", "hoeffding"]
 METHODS: tuple[Method, ...] = ("exact", "chernoff", "hoeffding")

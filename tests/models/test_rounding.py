@@ -9,9 +9,9 @@ from flint import arb, ctx
 from scipy import sparse
 
 from exactbound import LimitExceeded
-from exactbound.models.float_functions import DECAY_ERROR, decay, gaussian_tails, stochastic_error_above
-from exactbound.models.kernels import Gaussian, Polynomial, Settings
-from exactbound.models.margins import Machine, lowered_margins
+from exactbound.models.svm.float_functions import DECAY_ERROR, decay, gaussian_tails, stochastic_error_above
+from exactbound.models.svm.kernels import Gaussian, Polynomial, Settings
+from exactbound.models.svm.margins import Machine, lowered_margins
 
 KERNELS = [
     Settings(Polynomial),

@@ -13,8 +13,8 @@ from exactbound.distributions.binomial.recipes import upper_limit
 from exactbound.numerics.rational import rational
 from exactbound.results.enclosure import enclosure
 from exactbound.tightness import compression_problem, holdout_problem, occam_problem, pac_bayes_problem
+from exactbound.tightness.failure_chances import _LearnerRate, failure_rate
 from exactbound.tightness.families import judged_family
-from exactbound.tightness.rates import _LearnerRate, failure_rate
 
 
 def rounded_like(figure, value):

@@ -45,7 +45,7 @@ def coverage(
     from exactbound import tightness
     from exactbound.files.images import check_image_path
     from exactbound.tightness import plots
-    from exactbound.tightness.intervals import INTERVAL_METHODS, POINTS
+    from exactbound.tightness.interval_coverage import INTERVAL_METHODS, POINTS
 
     output, chosen = Output.chosen(as_json, places, significant), read_choice("--method", method, INTERVAL_METHODS)
     examples, level = read_count("m", m, 1), chosen_delta(delta, confidence)

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from exactbound.errors import LimitExceeded
-from exactbound.models.float_functions import ROUNDOFF
-from exactbound.models.kernels import Gaussian, Matrix, Polynomial, Settings
 from exactbound.models.samples import Floats
+from exactbound.models.svm.float_functions import ROUNDOFF
+from exactbound.models.svm.kernels import Gaussian, Matrix, Polynomial, Settings
 
 # Within these limits nothing overflows, and adding _FLOOR to each scale covers all that underflows.
 LARGEST = 2.0**100

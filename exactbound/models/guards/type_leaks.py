@@ -12,12 +12,12 @@ from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder
 
 from exactbound.errors import InvalidInput
 from exactbound.inputs import shown
-from exactbound.models.chains import Chain, Estimator, take_apart
-from exactbound.models.column_types import InferredTypes
-from exactbound.models.fitted_parts import parts
-from exactbound.models.likeness import agree, lookalike
+from exactbound.models.guards.chains import Chain, Estimator, take_apart
+from exactbound.models.guards.column_types import InferredTypes
+from exactbound.models.guards.fitted_parts import parts
+from exactbound.models.guards.likeness import agree, lookalike
+from exactbound.models.guards.visits import Batches, all_steps, attempt, runs_users_code, step_name, suspects, visits
 from exactbound.models.samples import Data, Indices, as_objects, is_pandas, take_rows
-from exactbound.models.visits import Batches, all_steps, attempt, runs_users_code, step_name, suspects, visits
 
 _ENCODERS = (OneHotEncoder, OrdinalEncoder)
 _INFERRED = "pandas infers each column's type and categories from all the rows, so the model depends on the sample"

@@ -11,13 +11,13 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import FeatureUnion, Pipeline
 
 from exactbound.errors import InvalidInput
-from exactbound.models.chains import Chain, Estimator, is_placeholder
-from exactbound.models.fitted_parts import check_nothing_fitted, check_sample_not_held
-from exactbound.models.likeness import agree
+from exactbound.models.guards.chains import Chain, Estimator, is_placeholder
+from exactbound.models.guards.fitted_parts import check_nothing_fitted, check_sample_not_held
+from exactbound.models.guards.likeness import agree
+from exactbound.models.guards.traces import check_row_by_row
+from exactbound.models.guards.type_leaks import check_no_type_selector, check_types_unread
+from exactbound.models.guards.visits import step_name
 from exactbound.models.samples import Data, as_objects
-from exactbound.models.traces import check_row_by_row
-from exactbound.models.type_leaks import check_no_type_selector, check_types_unread
-from exactbound.models.visits import step_name
 
 # Fitting these reads nothing of the sample but its shape and types.
 _FIXED = (

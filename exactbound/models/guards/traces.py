@@ -8,10 +8,10 @@ import numpy as np
 from scipy import sparse
 
 from exactbound.errors import InvalidInput, warn
-from exactbound.models.chains import Chain, Estimator
-from exactbound.models.likeness import agree
+from exactbound.models.guards.chains import Chain, Estimator
+from exactbound.models.guards.likeness import agree
+from exactbound.models.guards.visits import all_steps, attempt, runs_users_code, suspects
 from exactbound.models.samples import Data, Indices, Objects, count_rows, is_pandas, take_rows
-from exactbound.models.visits import all_steps, attempt, runs_users_code, suspects
 
 _PROBED_ROWS = 200
 _PROBED_COLUMNS = 4
