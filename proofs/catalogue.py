@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from proofs.checker.terms import Definition
 from proofs.notation import SHARED
+from proofs.sampling import Tie
 from proofs.steps import Step
-from proofs.ties import Tie
 
 # The name of a derivation is that of its module, with hyphens.
 MODULES = {

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from proofs.catalogue import MODULES, NOTATION, Derivation, load
 from proofs.checker.terms import Definition
+from proofs.sampling import Tie
 from proofs.steps import Step
-from proofs.ties import Tie
 
 _TEMPLATE = Path(__file__).with_name("page_template.md")
 _KINDS = ("symbolic", "finite", "cited", "refutation", "control", "tie")

@@ -9,8 +9,8 @@ from proofs.checker.functions import exp, greatest, least, let, ln, sqrt
 from proofs.checker.rules import logarithms, slope
 from proofs.checker.terms import variable
 from proofs.notation import KL, any_delta, any_p, delta, k, m, p, q, t, x
+from proofs.sampling import Tie
 from proofs.steps import cited, holds, with_control
-from proofs.ties import Tie
 
 prior = variable("P")
 any_q, any_m, any_prior = between(q, 0, 1, "[]"), whole(m, 1), between(prior, 0, 1, "(]")

@@ -12,8 +12,8 @@ from proofs.checker.functions import define, exp, let, ln
 from proofs.checker.rules import convexity
 from proofs.checker.terms import variable
 from proofs.notation import KL, any_p, b, j, k, m, p, x
+from proofs.sampling import Tie
 from proofs.steps import cited, holds, with_control
-from proofs.ties import Tie
 
 lam = variable("λ")
 counts = [whole(k, 1), whole(m, k + 1)]

@@ -11,8 +11,8 @@ from proofs.checker.domains import between, each, real, whole
 from proofs.checker.functions import define, let, ln
 from proofs.checker.terms import Term, term, variables
 from proofs.notation import j, k, n, x
+from proofs.sampling import Tie
 from proofs.steps import cited, holds, with_control
-from proofs.ties import Tie
 
 alpha, beta, u, a, c = variables("α β u a c")
 half = term(1) / 2

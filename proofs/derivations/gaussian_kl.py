@@ -9,8 +9,8 @@ from proofs.checker.domains import above, real
 from proofs.checker.functions import infinity, let, ln
 from proofs.checker.terms import Term, variables
 from proofs.notation import N, mu, t, x
+from proofs.sampling import Tie
 from proofs.steps import cited, holds, with_control
-from proofs.ties import Tie
 
 mean_q, variance_q, mean_p, variance_p = variables("μ_q v_q μ_p v_p")
 gaussians = [real(mean_q), above(variance_q, 0), real(mean_p), above(variance_p, 0)]

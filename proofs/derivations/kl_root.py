@@ -13,8 +13,8 @@ from proofs.checker.functions import exp, let, ln
 from proofs.checker.rules import slope
 from proofs.checker.terms import number, variable
 from proofs.notation import KL, q, t, x
+from proofs.sampling import Tie, as_span
 from proofs.steps import cited, holds, with_control
-from proofs.ties import Tie, as_span
 
 y = variable("y")
 p, v, r = let("p", 1 - (1 - q) * exp(-y)), let("v", 1 - exp(-y)), let("r", q / (1 - q))

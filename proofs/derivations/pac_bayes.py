@@ -10,8 +10,8 @@ from proofs.checker.functions import choose, define, exp, let, ln, times_ln
 from proofs.checker.rules import convexity
 from proofs.checker.terms import variables
 from proofs.notation import KL, any_p, b, k, m, p, q, t, x
+from proofs.sampling import Tie
 from proofs.steps import cited, holds, with_control
-from proofs.ties import Tie
 
 u, v, w, P, Q, G, Z = variables("u v w P Q G Z")
 H = define("H", (q,), -times_ln(q, q) - times_ln(1 - q, 1 - q))

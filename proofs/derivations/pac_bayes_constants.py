@@ -10,8 +10,8 @@ from proofs.checker.domains import between, each, whole
 from proofs.checker.functions import exp, ln, sqrt
 from proofs.checker.terms import Term, number, variable
 from proofs.notation import KL, any_p, b, delta, k, m, p, q, x, xi
+from proofs.sampling import Tie
 from proofs.steps import cited, holds, with_control
-from proofs.ties import Tie
 
 divergence = variable("D")
 expectation = total(b(k, m, p) * (1 / b(k, m, p)), k, 0, m)

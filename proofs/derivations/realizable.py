@@ -9,8 +9,8 @@ from proofs.checker.functions import exp, least, ln
 from proofs.checker.rules import logarithms, slope
 from proofs.checker.terms import variable
 from proofs.notation import B, any_delta, delta, m, x
+from proofs.sampling import Tie
 from proofs.steps import cited, holds, with_control
-from proofs.ties import Tie
 
 epsilon = variable("ε")
 any_m = whole(m, 1)

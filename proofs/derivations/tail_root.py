@@ -13,8 +13,8 @@ from proofs.checker.functions import choose, let, ln
 from proofs.checker.rules import slope
 from proofs.checker.terms import term, variables
 from proofs.notation import B, b, delta, k, n, rho, t, x
+from proofs.sampling import Tie, as_span
 from proofs.steps import cited, holds, with_control
-from proofs.ties import Tie, as_span
 
 v, y = variables("v y")
 m, p = let("m", k + n + 1), let("p", 1 / (1 + rho))

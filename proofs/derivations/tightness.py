@@ -9,8 +9,8 @@ from proofs.checker.domains import at_least, between, each, whole
 from proofs.checker.functions import choose, define
 from proofs.checker.terms import variables
 from proofs.notation import B, any_delta, delta, k, m, n, t, x
+from proofs.sampling import Tie
 from proofs.steps import cited, holds, with_control
-from proofs.ties import Tie
 
 s, prior, first, second = variables("s P P_1 P_2")
 ceiling = define("h", (s,), 1 - s + s**2 / 2)

@@ -9,8 +9,8 @@ from proofs.checker.calculus import product, total
 from proofs.checker.domains import each, whole
 from proofs.checker.functions import let
 from proofs.notation import i, j, m, n, x, xi
+from proofs.sampling import Tie
 from proofs.steps import cited, holds, with_control
-from proofs.ties import Tie
 
 abel = total(product((m - i) / m, i, 0, j - 1), j, 0, m)
 rho, shrink = let("ρ", n / m), n / (n + 2 + i)

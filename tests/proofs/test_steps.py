@@ -8,8 +8,8 @@ from proofs.catalogue import Derivation, load
 from proofs.checker.domains import between, each, real, whole
 from proofs.checker.functions import computed, exp, rounds_to
 from proofs.checker.terms import term, variables
+from proofs.sampling import Tie
 from proofs.steps import cited, holds, refuted, with_control
-from proofs.ties import Tie
 
 n, t, x = variables("n t x")
 square = holds("", x**2 >= 0, given=[real(x)])
