@@ -182,7 +182,7 @@ MUTANTS: dict[str, tuple[str, list[Mutant]]] = {
     "numerics/span.py": ("tests/numerics/test_span.py tests/numerics/test_preconditions.py", _SPAN),
     "numerics/mpfr.py": ("tests/numerics/test_elementary.py", _MPFR),
     "numerics/elementary.py": ("tests/numerics/test_elementary.py", _ELEMENTARY),
-    "distributions/binomial/kernels/density_series.py": ("tests/numerics/test_taylor.py", _TAYLOR),
+    "distributions/binomial/kernels/density_series.py": ("tests/distributions/test_density_series.py", _TAYLOR),
     "numerics/precision.py": ("tests/numerics/test_span.py tests/numerics/test_recipes.py tests/results", _PRECISION),
     "numerics/sums.py": ("tests/numerics/test_sums.py", _SUMS),
     "distributions/binomial/kernels/tail_ratio.py": (
@@ -191,7 +191,7 @@ MUTANTS: dict[str, tuple[str, list[Mutant]]] = {
     ),
     "distributions/binomial/kernels/tail_root.py": (f"{_KERNEL_TESTS} -k 'the_root or anchor'", _TAIL_ROOT),
     "distributions/kl/kernels.py": (f"{_KERNEL_TESTS} -k kl_root", _KL_ROOT),
-    "distributions/gaussian/recipes.py": (f"{_KERNEL_TESTS} -k gaussian", _NORMAL),
+    "distributions/gaussian/kernels.py": (f"{_KERNEL_TESTS} -k gaussian", _NORMAL),
     "distributions/binomial/xi.py": (f"{_KERNEL_TESTS} -k xi", _XI),
     "results/rounding.py": ("tests/results", _ROUNDING),
     "results/enclosure.py": ("tests/results", _ENCLOSURE),

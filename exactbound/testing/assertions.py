@@ -7,6 +7,7 @@ from exactbound.errors import InvalidInput
 from exactbound.inputs import Number, printable, read_nonnegative, read_real, refusal, shown
 from exactbound.numerics.real import Real
 from exactbound.results.enclosure import SAFE_ROUNDING
+from exactbound.testing.calls import call_text, read_function
 from exactbound.testing.tolerance import (
     DEFAULT_RTOL,
     accepted,
@@ -18,7 +19,7 @@ from exactbound.testing.tolerance import (
     within_rtol,
     within_ulps,
 )
-from exactbound.testing.truth import Truth, call_text, read_function
+from exactbound.testing.truth import Truth
 from exactbound.testing.vector_sets.generation import Vector
 
 

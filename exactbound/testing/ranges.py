@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from exactbound.registry import Function
-from exactbound.testing.truth import Arguments
+from exactbound.testing.calls import Arguments
 
 
 class Range(NamedTuple):

@@ -1,6 +1,7 @@
 """The engine: the Taylor series of the beta density
 
-exactbound/distributions/binomial/kernels/density_series.py expands g by a recurrence, and bounds the error by a differential equation's residual.
+exactbound/distributions/binomial/kernels/density_series.py expands g by a recurrence, and bounds the error by a
+differential equation's residual.
 """
 
 from fractions import Fraction

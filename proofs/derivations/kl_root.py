@@ -1,6 +1,7 @@
 """The engine: inverting KL
 
-exactbound/distributions/kl/kernels.py solves F(y) = budget/(1 − q). The concavity of F′ bounds the error of a Newton step.
+exactbound/distributions/kl/kernels.py solves F(y) = budget/(1 − q). The concavity of F′ bounds the error of a
+Newton step.
 """
 
 from fractions import Fraction

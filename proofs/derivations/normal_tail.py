@@ -1,11 +1,12 @@
 """The engine: the Gaussian tail
 
-exactbound/distributions/gaussian/recipes.py widens one value of erfc by a bound on its slope, or sums an asymptotic series.
+exactbound/distributions/gaussian/kernels.py widens one value of erfc by a bound on its slope, or sums an asymptotic
+series.
 """
 
 from fractions import Fraction
 
-from exactbound.distributions.gaussian.recipes import half_erfc
+from exactbound.distributions.gaussian.kernels import half_erfc
 from exactbound.numerics.span import Span
 from proofs.checker.calculus import d, limit_at_infinity
 from proofs.checker.domains import above, at_least, between, real, whole

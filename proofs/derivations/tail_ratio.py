@@ -1,6 +1,7 @@
 """The engine: the tail as a sum of ratios, and as an integral
 
-exactbound/distributions/binomial/kernels/tail_ratio.py computes S, the tail over its last term, from the odds ρ = (1 − p)/p.
+exactbound/distributions/binomial/kernels/tail_ratio.py computes S, the tail over its last term, from the odds ρ =
+(1 − p)/p.
 """
 
 from fractions import Fraction

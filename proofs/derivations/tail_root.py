@@ -1,6 +1,7 @@
 """The engine: inverting the tail
 
-exactbound/distributions/binomial/kernels/tail_root.py evaluates the tail at an anchor, and reaches the root by a short integral.
+exactbound/distributions/binomial/kernels/tail_root.py evaluates the tail at an anchor, and reaches the root by a
+short integral.
 """
 
 from fractions import Fraction

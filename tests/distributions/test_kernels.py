@@ -10,7 +10,7 @@ from flint import arb
 from exactbound.distributions.binomial.kernels import tail_ratio, tail_root
 from exactbound.distributions.binomial.kernels.terms_and_tails import tails, term
 from exactbound.distributions.binomial.xi import Xi
-from exactbound.distributions.gaussian import recipes as normal
+from exactbound.distributions.gaussian import kernels as gaussian_kernels
 from exactbound.distributions.gaussian.mean_tail import mean_tail
 from exactbound.distributions.kl import kernels as kl_root
 from exactbound.numerics.rational import rational
@@ -172,12 +172,12 @@ def test_the_gaussian_tail():
     rng, judged = Random(8), 0
     for _ in range(4000):
         t = random_span(rng, exponents=rng.choice(((-22, -6), (-9, 0))), signed=False)
-        if result := answered(normal.half_erfc, t, rng.randint(2, 14)):
+        if result := answered(gaussian_kernels.half_erfc, t, rng.randint(2, 14)):
             judged += 1
             assert all(holds(result, oracles.gaussian_tail(end * arb(2).sqrt())) for end in ball_ends(t)), t
     assert judged > 3500
     with pytest.raises(Imprecise):
-        normal.half_erfc(Span(-1, 1, 0, 8), 8)
+        gaussian_kernels.half_erfc(Span(-1, 1, 0, 8), 8)
 
 
 def test_the_mean_of_gaussian_tails():

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from exactbound.distributions.gaussian.recipes import half_erfc
+from exactbound.distributions.gaussian.kernels import half_erfc
 from exactbound.numerics.domains import is_positive
 from exactbound.numerics.expressions import negate
 from exactbound.numerics.rational import HALF, ZERO, Rational

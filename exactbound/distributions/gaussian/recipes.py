@@ -1,14 +1,15 @@
-"""The upper tail of the standard normal distribution, on spans and as a recipe."""
+"""The upper tail of the standard normal distribution, as a recipe."""
 
 from dataclasses import dataclass
 
-from exactbound.numerics import elementary, mpfr
+from exactbound.distributions.gaussian.kernels import half_erfc
+from exactbound.numerics import elementary
 from exactbound.numerics.domains import is_positive, sign_of
 from exactbound.numerics.expressions import negate
 from exactbound.numerics.precision import compare
 from exactbound.numerics.rational import HALF, ONE, ZERO
 from exactbound.numerics.real import Infinite, Probability, Real
-from exactbound.numerics.span import Imprecise, OutsideDomain, Span
+from exactbound.numerics.span import OutsideDomain, Span
 
 
 def upper_tail(x: Real) -> Real:
@@ -19,37 +20,6 @@ def upper_tail(x: Real) -> Real:
     if sign == 0:
         return HALF
     return NormalTail(x) if sign > 0 else NormalTail(negate(x)).complement()
-
-
-def half_erfc(t: Span, bits: int) -> Span:
-    """erfc(t)/2, which is Pr[Z > t·√2], to about `bits` bits, for t ≥ 0 or t next to 0."""
-    if t.magnitude < -bits or t.is_zero:
-        # The slope is at most 1/√π in size.
-        return Span(1, 1, -1, bits + 2) - t.at(bits + 2).from_zero()
-    if t.lo < 0:
-        raise Imprecise
-    size = t.lower().guess()
-    if size > (0.7 * bits + 4) ** 0.5:
-        return _far_tail(t, bits)
-    # MPFR's erfc finds by trial how many bits cancel in 1 − erf, at twice the cost of being told.
-    erf = mpfr.at_point("erf", t.lo, t.exp, bits + int(1.45 * size * size + size) + 4)
-    low = (1 - erf).at(bits).scaled(-1)
-    # −(ln erfc)′(t) ≤ 2t + 2, and e^−w ≥ 1 − w.
-    return low if t.lo == t.hi else low - low * (t.offsets() * (t + 1)).scaled(1)
-
-
-def _far_tail(t: Span, bits: int) -> Span:
-    """e^(−t²)/(2t√π) · (1 − 1/(2t²) + 1·3/(2t²)² − …), where MPFR is slow or would underflow."""
-    square = t * t
-    ratio = -1 / square.at(bits + 16).scaled(1)
-    series, term = Span.of(0, ratio.bits), Span.of(1, ratio.bits)
-    for odd in range(1, 2 * bits, 2):
-        if term.magnitude < -bits - 2:
-            break
-        series += term
-        term = term * ratio * odd
-    # Wherever the series stops, the rest lies between 0 and the first term left out.
-    return elementary.exp(-square) * (series + term.from_zero()) / (t * mpfr.pi(ratio.bits).sqrt()).scaled(1)
 
 
 @dataclass(frozen=True)

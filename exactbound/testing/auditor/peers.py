@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from exactbound.errors import InvalidInput
 from exactbound.inputs import read_choice
 from exactbound.registry import Function
-from exactbound.testing.truth import Arguments
+from exactbound.testing.calls import Arguments
 
 
 @dataclass(frozen=True)

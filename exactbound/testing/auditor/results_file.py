@@ -14,7 +14,7 @@ from exactbound.files.table import RaggedRow, listed, quoted
 from exactbound.inputs import printable, refusal
 from exactbound.registry import Function
 from exactbound.testing.auditor.omissions import BadRow, Omissions
-from exactbound.testing.truth import Arguments
+from exactbound.testing.calls import Arguments
 from exactbound.testing.vector_sets.rows import ArgumentReader, column_of
 
 UNLABELLED = "unlabelled"

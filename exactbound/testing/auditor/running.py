@@ -20,8 +20,9 @@ from exactbound.testing.auditor.report import AuditReport, in_order, worst_of
 from exactbound.testing.auditor.results_file import Result, ResultsFile, expected_rows, known_columns, read_labels
 from exactbound.testing.auditor.stalls import Stalls
 from exactbound.testing.auditor.subjects import Subject, open_subject
+from exactbound.testing.calls import call_text, read_function, recipe_at
 from exactbound.testing.tolerance import DEFAULT_RTOL
-from exactbound.testing.truth import Truth, call_text, read_function, recipe_at
+from exactbound.testing.truth import Truth
 from exactbound.testing.vector_sets.generation import DEFAULT_COUNT, Sweep
 from exactbound.workers import read_executor, run_chunks
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from exactbound.registry import Function
-from exactbound.testing.truth import COUNTS, Arguments
+from exactbound.testing.calls import COUNTS, Arguments
 
 
 @dataclass

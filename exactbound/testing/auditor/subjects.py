@@ -15,7 +15,7 @@ from exactbound.registry import Function
 from exactbound.testing.auditor import child
 from exactbound.testing.auditor.isolation import Isolated, Reply
 from exactbound.testing.auditor.peers import Peer
-from exactbound.testing.truth import Arguments
+from exactbound.testing.calls import Arguments
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import math
 from exactbound.numerics.real import Infinite
 from exactbound.numerics.span import Imprecise, Span
 from exactbound.registry import Function
-from exactbound.testing.truth import Arguments, recipe_of
+from exactbound.testing.calls import Arguments, recipe_of
 
 # A hard case lies within 2^−HARDNESS ulps of a point where some rounding changes.
 HARDNESS = 14

@@ -11,6 +11,7 @@ from exactbound.distributions.guesses import kl_drop, normal_quantile
 from exactbound.inputs import read_choice
 from exactbound.numerics.real import Real
 from exactbound.registry import FUNCTIONS, Function
+from exactbound.testing.calls import Arguments, recipe_of
 from exactbound.testing.cases import ties
 from exactbound.testing.cases.hard_to_round import harden
 from exactbound.testing.cases.situations import (
@@ -22,7 +23,7 @@ from exactbound.testing.cases.situations import (
     on_round_grid,
     spread,
 )
-from exactbound.testing.truth import Arguments, Truth, recipe_of
+from exactbound.testing.truth import Truth
 
 REGIMES = (
     "ordinary",

@@ -8,7 +8,7 @@ from exactbound.files import Row, Table
 from exactbound.files.table import quoted
 from exactbound.inputs import read_count, read_counts, read_delta, read_nonnegative, read_probability
 from exactbound.registry import Function
-from exactbound.testing.truth import COUNTS, Arguments
+from exactbound.testing.calls import COUNTS, Arguments
 from exactbound.testing.vector_sets.spellings import NumberReader
 
 

@@ -6,8 +6,8 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from exactbound.errors import MissingExtra
+from exactbound.testing.calls import read_function
 from exactbound.testing.cases.regimes import read_regimes
-from exactbound.testing.truth import read_function
 from exactbound.testing.vector_sets.generation import Vector, next_case, try_case
 
 if TYPE_CHECKING:
