@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from proofs.checker.terms import Definition
 from proofs.notation import SHARED
-from proofs.sampling import Tie
+from proofs.spot_checks import Tie
 from proofs.steps import Step
 
 # The name of a derivation is that of its module, with hyphens.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from proofs.catalogue import MODULES, NOTATION, Derivation, load
 from proofs.checker.terms import Definition
-from proofs.sampling import Tie
+from proofs.spot_checks import Tie
 from proofs.steps import Step
 
 _TEMPLATE = Path(__file__).with_name("page_template.md")

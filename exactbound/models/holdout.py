@@ -12,7 +12,7 @@ from sklearn.utils import get_tags
 from exactbound.bounds.holdout import binomial_interval
 from exactbound.errors import InvalidInput
 from exactbound.inputs import DIGITS, Number, read_digits, read_level, shown
-from exactbound.models.guards.chains import (
+from exactbound.models.chains import (
     Chain,
     Estimator,
     has_support_labels,
@@ -20,10 +20,10 @@ from exactbound.models.guards.chains import (
     same_numbers,
     take_apart,
 )
-from exactbound.models.guards.likeness import kind, lookalike
-from exactbound.models.guards.traces import check_predicts_row_by_row
-from exactbound.models.guards.type_leaks import check_types_unread
-from exactbound.models.results import extended
+from exactbound.models.extra_fields import extended
+from exactbound.models.guards.inferred_types import check_types_unread
+from exactbound.models.guards.row_mixing import check_predicts_row_by_row
+from exactbound.models.guards.same_features import kind, lookalike
 from exactbound.models.samples import Data, Indices, Objects, as_objects, count_errors, explained, read_labels
 from exactbound.results.enclosure import Bound, Interval
 

@@ -9,7 +9,7 @@ from proofs.checker.functions import exp, greatest, least, let, ln, sqrt
 from proofs.checker.rules import logarithms, slope
 from proofs.checker.terms import variable
 from proofs.notation import KL, any_delta, any_p, delta, k, m, p, q, t, x
-from proofs.sampling import Tie
+from proofs.spot_checks import Tie
 from proofs.steps import cited, holds, with_control
 
 prior = variable("P")

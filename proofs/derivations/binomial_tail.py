@@ -8,7 +8,7 @@ from proofs.checker.calculus import d, integral, total
 from proofs.checker.domains import between, each, whole
 from proofs.checker.functions import choose
 from proofs.notation import B, any_p, b, delta, i, k, m, p, t, x
-from proofs.sampling import Tie
+from proofs.spot_checks import Tie
 from proofs.steps import cited, holds, with_control
 
 counts = [whole(k, 0), whole(m, k + 1)]

@@ -12,7 +12,7 @@ from proofs.checker.functions import define, exp, let, ln
 from proofs.checker.rules import convexity
 from proofs.checker.terms import variable
 from proofs.notation import KL, any_p, b, j, k, m, p, x
-from proofs.sampling import Tie
+from proofs.spot_checks import Tie
 from proofs.steps import cited, holds, with_control
 
 lam = variable("λ")

@@ -12,7 +12,7 @@ from proofs.checker.domains import between, each, real, whole
 from proofs.checker.functions import define, let, ln
 from proofs.checker.terms import Term, term, variables
 from proofs.notation import j, k, n, x
-from proofs.sampling import Tie
+from proofs.spot_checks import Tie
 from proofs.steps import cited, holds, with_control
 
 alpha, beta, u, a, c = variables("α β u a c")

@@ -9,7 +9,7 @@ from proofs.checker.domains import above, real
 from proofs.checker.functions import infinity, let, ln
 from proofs.checker.terms import Term, variables
 from proofs.notation import N, mu, t, x
-from proofs.sampling import Tie
+from proofs.spot_checks import Tie
 from proofs.steps import cited, holds, with_control
 
 mean_q, variance_q, mean_p, variance_p = variables("μ_q v_q μ_p v_p")

@@ -8,7 +8,7 @@ from proofs.checker.calculus import d
 from proofs.checker.domains import between
 from proofs.checker.terms import number
 from proofs.notation import KL, any_p, p, q, t, x
-from proofs.sampling import Tie
+from proofs.spot_checks import Tie
 from proofs.steps import holds, with_control
 
 any_q = between(q, 0, 1, "[]")

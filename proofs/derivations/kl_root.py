@@ -14,7 +14,7 @@ from proofs.checker.functions import exp, let, ln
 from proofs.checker.rules import slope
 from proofs.checker.terms import number, variable
 from proofs.notation import KL, q, t, x
-from proofs.sampling import Tie, as_span
+from proofs.spot_checks import Tie, as_span
 from proofs.steps import cited, holds, with_control
 
 y = variable("y")

@@ -10,7 +10,7 @@ from proofs.checker.functions import define, indexed, infinity, let, ln, sqrt
 from proofs.checker.rules import logarithms
 from proofs.checker.terms import term, variables
 from proofs.notation import KL, N, delta, gaussian_tail, i, j, m, mu, n, t, x
-from proofs.sampling import Tie
+from proofs.spot_checks import Tie
 from proofs.steps import cited, holds, with_control
 
 gamma, other, r, u, v = variables("γ γ_2 r u v")

@@ -13,7 +13,7 @@ from proofs.checker.domains import above, at_least, between, real, whole
 from proofs.checker.functions import define, erfc, exp, let, pi, sqrt
 from proofs.checker.rules import convexity, slope
 from proofs.notation import j, t, x
-from proofs.sampling import Tie, as_span
+from proofs.spot_checks import Tie, as_span
 from proofs.steps import cited, holds, with_control
 
 room = let("h", (2 * t + 2) * erfc(t) + d(erfc(t), t))

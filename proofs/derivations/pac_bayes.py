@@ -10,7 +10,7 @@ from proofs.checker.functions import choose, define, exp, let, ln, times_ln
 from proofs.checker.rules import convexity
 from proofs.checker.terms import variables
 from proofs.notation import KL, any_p, b, k, m, p, q, t, x
-from proofs.sampling import Tie
+from proofs.spot_checks import Tie
 from proofs.steps import cited, holds, with_control
 
 u, v, w, P, Q, G, Z = variables("u v w P Q G Z")

@@ -10,7 +10,7 @@ from proofs.checker.domains import between, each, whole
 from proofs.checker.functions import exp, ln, sqrt
 from proofs.checker.terms import Term, number, variable
 from proofs.notation import KL, any_p, b, delta, k, m, p, q, x, xi
-from proofs.sampling import Tie
+from proofs.spot_checks import Tie
 from proofs.steps import cited, holds, with_control
 
 divergence = variable("D")

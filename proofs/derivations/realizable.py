@@ -9,7 +9,7 @@ from proofs.checker.functions import exp, least, ln
 from proofs.checker.rules import logarithms, slope
 from proofs.checker.terms import variable
 from proofs.notation import B, any_delta, delta, m, x
-from proofs.sampling import Tie
+from proofs.spot_checks import Tie
 from proofs.steps import cited, holds, with_control
 
 epsilon = variable("ε")

@@ -13,7 +13,7 @@ from proofs.checker.domains import above, between, each, whole
 from proofs.checker.functions import define, let, ln
 from proofs.checker.terms import term, variables
 from proofs.notation import B, b, i, k, n, rho, x
-from proofs.sampling import Tie, as_span
+from proofs.spot_checks import Tie, as_span
 from proofs.steps import cited, holds, with_control
 
 u, v, w, a = variables("u v w a")

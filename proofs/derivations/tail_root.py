@@ -14,7 +14,7 @@ from proofs.checker.functions import choose, let, ln
 from proofs.checker.rules import slope
 from proofs.checker.terms import term, variables
 from proofs.notation import B, b, delta, k, n, rho, t, x
-from proofs.sampling import Tie, as_span
+from proofs.spot_checks import Tie, as_span
 from proofs.steps import cited, holds, with_control
 
 v, y = variables("v y")

@@ -9,7 +9,7 @@ from proofs.checker.domains import at_least, between, each, whole
 from proofs.checker.functions import choose, define
 from proofs.checker.terms import variables
 from proofs.notation import B, any_delta, delta, k, m, n, t, x
-from proofs.sampling import Tie
+from proofs.spot_checks import Tie
 from proofs.steps import cited, holds, with_control
 
 s, prior, first, second = variables("s P P_1 P_2")

@@ -9,7 +9,7 @@ from proofs.checker.calculus import product, total
 from proofs.checker.domains import each, whole
 from proofs.checker.functions import let
 from proofs.notation import i, j, m, n, x, xi
-from proofs.sampling import Tie
+from proofs.spot_checks import Tie
 from proofs.steps import cited, holds, with_control
 
 abel = total(product((m - i) / m, i, 0, j - 1), j, 0, m)

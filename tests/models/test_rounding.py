@@ -11,7 +11,7 @@ from scipy import sparse
 from exactbound import LimitExceeded
 from exactbound.models.svm.float_functions import DECAY_ERROR, decay, gaussian_tails, stochastic_error_above
 from exactbound.models.svm.kernels import Gaussian, Polynomial, Settings
-from exactbound.models.svm.margins import Machine, lowered_margins
+from exactbound.models.svm.lowered_margins import Machine, lowered_margins
 
 KERNELS = [
     Settings(Polynomial),

@@ -10,9 +10,9 @@ import pytest
 
 from exactbound import occam_upper
 from exactbound.models import MicrochoiceTree
-from exactbound.models.tree.declarations import read_language, read_table
 from exactbound.models.tree.growth import grow
 from exactbound.models.tree.language import Language, Leaf, Split
+from exactbound.models.tree.reading import read_language, read_table
 from exactbound.models.tree.spelling import spell, spell_count, spell_text
 
 

@@ -8,7 +8,7 @@ from proofs.catalogue import Derivation, load
 from proofs.checker.domains import between, each, real, whole
 from proofs.checker.functions import computed, exp, rounds_to
 from proofs.checker.terms import term, variables
-from proofs.sampling import Tie
+from proofs.spot_checks import Tie
 from proofs.steps import cited, holds, refuted, with_control
 
 n, t, x = variables("n t x")

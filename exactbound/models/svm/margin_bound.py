@@ -12,14 +12,14 @@ from exactbound.bounds.pac_bayes import pac_bayes_upper
 from exactbound.distributions.kl.functions import kl_budget
 from exactbound.errors import LimitExceeded
 from exactbound.inputs import DIGITS, Number, read_digits, read_flag, read_level, read_nonnegative, refusal
-from exactbound.models.guards.chains import Estimator, take_apart
-from exactbound.models.guards.independence import fixed_features
-from exactbound.models.guards.traces import warn_if_dummies, warn_if_standardised
-from exactbound.models.results import extended
+from exactbound.models.chains import Estimator, take_apart
+from exactbound.models.extra_fields import extended
+from exactbound.models.guards.fixed_steps import fixed_features
+from exactbound.models.guards.row_mixing import warn_if_dummies, warn_if_standardised
 from exactbound.models.samples import Data, Floats, as_objects, check_known, read_labels
+from exactbound.models.svm.decision_function import read_machine
 from exactbound.models.svm.float_functions import stochastic_error_above
-from exactbound.models.svm.machines import read_machine
-from exactbound.models.svm.margins import LARGEST, lowered_margins
+from exactbound.models.svm.lowered_margins import LARGEST, lowered_margins
 from exactbound.numerics.expressions import clipped, multiply
 from exactbound.numerics.rational import rational
 from exactbound.results.enclosure import Bound, bound, enclosure

@@ -13,15 +13,15 @@ from exactbound.bounds.occam import occam_upper
 from exactbound.bounds.priors import microchoice_prior
 from exactbound.errors import InvalidInput
 from exactbound.inputs import Number, read_flag, read_level, shown
-from exactbound.models.guards.chains import Estimator, take_apart
-from exactbound.models.guards.independence import fixed_features
-from exactbound.models.guards.likeness import kind, lookalike
-from exactbound.models.guards.traces import warn_if_dummies
+from exactbound.models.chains import Estimator, take_apart
+from exactbound.models.guards.fixed_steps import fixed_features
+from exactbound.models.guards.row_mixing import warn_if_dummies
+from exactbound.models.guards.same_features import kind, lookalike
 from exactbound.models.samples import Data, Indices, Objects, count_rows, explained, read_labels
-from exactbound.models.tree.declarations import read_language, read_table, with_text
 from exactbound.models.tree.growth import grow
 from exactbound.models.tree.language import Leaf, Node, Split
 from exactbound.models.tree.pruning import prune
+from exactbound.models.tree.reading import read_language, read_table, with_text
 from exactbound.results.enclosure import Bound, enclosure
 
 

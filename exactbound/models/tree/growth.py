@@ -10,8 +10,8 @@ from scipy.special import xlogy
 
 from exactbound.errors import LimitExceeded
 from exactbound.models.samples import Floats, Indices, Objects
-from exactbound.models.tree.declarations import in_order
 from exactbound.models.tree.language import Language, Leaf, Split
+from exactbound.models.tree.reading import in_order
 
 # Each node reads its rows, and counts every label for every split. A deep tree with many labels makes that cubic.
 _MOST_COUNTS = 10**8

@@ -5,10 +5,10 @@ from sklearn.svm import LinearSVC
 
 from exactbound.errors import InvalidInput
 from exactbound.inputs import read_count, shown
-from exactbound.models.guards.chains import Chain, Estimator, check_svm
+from exactbound.models.chains import Chain, Estimator, check_svm
 from exactbound.models.samples import dense
 from exactbound.models.svm.kernels import Gaussian, Polynomial, Settings
-from exactbound.models.svm.margins import Machine
+from exactbound.models.svm.lowered_margins import Machine
 
 # These move the weights and leave the feature space alone. The bound holds for all weights at once.
 _WEIGHT_SETTINGS = frozenset(

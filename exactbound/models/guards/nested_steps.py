@@ -11,7 +11,7 @@ from sklearn.pipeline import FeatureUnion, Pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import _safe_indexing
 
-from exactbound.models.guards.chains import Estimator, is_placeholder
+from exactbound.models.chains import Estimator, is_placeholder
 from exactbound.models.samples import Data, count_rows, is_pandas, take_rows
 
 # Versions of the same rows, which pass through the model side by side.

@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from exactbound.errors import InvalidInput, warn
-from exactbound.models.guards.chains import Chain, Estimator
-from exactbound.models.guards.likeness import agree
-from exactbound.models.guards.visits import all_steps, attempt, runs_users_code, suspects
+from exactbound.models.chains import Chain, Estimator
+from exactbound.models.guards.nested_steps import all_steps, attempt, runs_users_code, suspects
+from exactbound.models.guards.same_features import agree
 from exactbound.models.samples import Data, Indices, Objects, count_rows, is_pandas, take_rows
 
 _PROBED_ROWS = 200

@@ -12,11 +12,19 @@ from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder
 
 from exactbound.errors import InvalidInput
 from exactbound.inputs import shown
-from exactbound.models.guards.chains import Chain, Estimator, take_apart
+from exactbound.models.chains import Chain, Estimator, take_apart
 from exactbound.models.guards.column_types import InferredTypes
 from exactbound.models.guards.fitted_parts import parts
-from exactbound.models.guards.likeness import agree, lookalike
-from exactbound.models.guards.visits import Batches, all_steps, attempt, runs_users_code, step_name, suspects, visits
+from exactbound.models.guards.nested_steps import (
+    Batches,
+    all_steps,
+    attempt,
+    runs_users_code,
+    step_name,
+    suspects,
+    visits,
+)
+from exactbound.models.guards.same_features import agree, lookalike
 from exactbound.models.samples import Data, Indices, as_objects, is_pandas, take_rows
 
 _ENCODERS = (OneHotEncoder, OrdinalEncoder)

@@ -11,12 +11,12 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import FeatureUnion, Pipeline
 
 from exactbound.errors import InvalidInput
-from exactbound.models.guards.chains import Chain, Estimator, is_placeholder
+from exactbound.models.chains import Chain, Estimator, is_placeholder
 from exactbound.models.guards.fitted_parts import check_nothing_fitted, check_sample_not_held
-from exactbound.models.guards.likeness import agree
-from exactbound.models.guards.traces import check_row_by_row
-from exactbound.models.guards.type_leaks import check_no_type_selector, check_types_unread
-from exactbound.models.guards.visits import step_name
+from exactbound.models.guards.inferred_types import check_no_type_selector, check_types_unread
+from exactbound.models.guards.nested_steps import step_name
+from exactbound.models.guards.row_mixing import check_row_by_row
+from exactbound.models.guards.same_features import agree
 from exactbound.models.samples import Data, as_objects
 
 # Fitting these reads nothing of the sample but its shape and types.
