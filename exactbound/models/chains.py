@@ -4,16 +4,14 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
-from scipy import sparse
 from sklearn.exceptions import NotFittedError
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
-from sklearn.svm import SVC, LinearSVC, NuSVC
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from exactbound.errors import InvalidInput
 from exactbound.inputs import refusal
-from exactbound.models.samples import Data, Objects, as_objects, explained, take_rows
+from exactbound.models.samples import Data, explained
 
 Estimator: TypeAlias = Any
 
@@ -63,37 +61,6 @@ def take_apart(model: Estimator) -> Chain:
 def is_placeholder(step: Estimator) -> bool:
     """None, "passthrough" or "drop"."""
     return step is None or isinstance(step, str)
-
-
-def check_svm(final: Estimator) -> None:
-    # A subclass is refused too: it may choose its kernel while it fits, or predict in another way.
-    if type(final) not in (SVC, NuSVC, LinearSVC):
-        raise InvalidInput(
-            f"model must be an SVC, NuSVC or LinearSVC, or a pipeline that ends in one, but has "
-            f"{type(final).__name__} there. For any other classifier, use holdout_interval on fresh examples"
-        )
-    if not isinstance(final, LinearSVC) and not len(final.support_):
-        raise InvalidInput(f"model must have support vectors, but has none: refit it with tol below {final.tol}")
-
-
-def has_support_labels(svm: Estimator, labels: Objects) -> bool:
-    """Whether the labels are as many as the SVM was fitted on, and agree with it at each support vector."""
-    if len(labels) != svm.shape_fit_[0] or not len(svm.support_):
-        return False
-    return bool(np.array_equal(labels[svm.support_], np.repeat(as_objects(svm.classes_), svm.n_support_)))
-
-
-def has_support_vectors(svm: Estimator, features: Data) -> bool:
-    with explained("X does not suit the model"):
-        return same_numbers(take_rows(features, svm.support_), svm.support_vectors_)
-
-
-def same_numbers(first: Data, second: Data) -> bool:
-    """Whether two matrices, dense or sparse, agree but for rounding."""
-    if np.shape(first) != np.shape(second):
-        return False
-    a, b = (sparse.csr_array(x if sparse.issparse(x) else np.asarray(x), dtype=float) for x in (first, second))
-    return bool((abs(a - b) - 1e-9 * abs(b)).max() <= 0)
 
 
 def _check_fitted(model: Estimator) -> None:

@@ -12,19 +12,14 @@ from sklearn.utils import get_tags
 from exactbound.bounds.holdout import binomial_interval
 from exactbound.errors import InvalidInput
 from exactbound.inputs import DIGITS, Number, read_digits, read_level, shown
-from exactbound.models.chains import (
-    Chain,
-    Estimator,
-    has_support_labels,
-    has_support_vectors,
-    same_numbers,
-    take_apart,
-)
+from exactbound.models.chains import Chain, Estimator, take_apart
 from exactbound.models.extra_fields import extended
 from exactbound.models.guards.inferred_types import check_types_unread
+from exactbound.models.guards.lookalikes import kind, lookalike
 from exactbound.models.guards.row_mixing import check_predicts_row_by_row
-from exactbound.models.guards.same_features import kind, lookalike
+from exactbound.models.guards.same_features import same_numbers
 from exactbound.models.samples import Data, Indices, Objects, as_objects, count_errors, explained, read_labels
+from exactbound.models.svm.support_vectors import has_support_labels, has_support_vectors
 from exactbound.results.enclosure import Bound, Interval
 
 

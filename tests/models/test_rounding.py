@@ -9,9 +9,10 @@ from flint import arb, ctx
 from scipy import sparse
 
 from exactbound import LimitExceeded
+from exactbound.models.svm.decision_function import Machine
 from exactbound.models.svm.float_functions import DECAY_ERROR, decay, gaussian_tails, stochastic_error_above
 from exactbound.models.svm.kernels import Gaussian, Polynomial, Settings
-from exactbound.models.svm.lowered_margins import Machine, lowered_margins
+from exactbound.models.svm.lowered_margins import lowered_margins
 
 KERNELS = [
     Settings(Polynomial),

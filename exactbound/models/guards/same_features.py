@@ -1,7 +1,6 @@
-"""Says when two batches of features are the same, and when two different values only look it."""
+"""Says when two batches of features are the same but for rounding."""
 
 import numbers
-from collections.abc import Collection, Hashable
 from contextlib import suppress
 
 import numpy as np
@@ -12,7 +11,6 @@ from exactbound.models.samples import Data, Floats, as_objects, dense, is_missin
 # Single-precision products round differently in batches of different sizes.
 _TOLERANCE = 1e-4
 _ORDINARY_SIZE = 1e4
-_TRUTH_VALUES = {"true": 1.0, "false": 0.0}
 
 
 def agree(first: Data, second: Data) -> bool:
@@ -39,30 +37,12 @@ def agree(first: Data, second: Data) -> bool:
     return bool((np.vectorize(_same, otypes=[bool])(a, b) | (same_number & ~both_text)).all())
 
 
-def lookalike(values: Collection[object], known: Collection[object]) -> tuple[object, object] | None:
-    """A value that is not known, with a known one of another kind that is written alike, such as "3" with 3."""
-    distinct = {x for x in known if isinstance(x, Hashable)}
-    by_look = {_look(x): x for x in distinct}
-    for value in dict.fromkeys(x for x in values if isinstance(x, Hashable)):
-        if value not in distinct and (look := _look(value)) in by_look and kind(value) != kind(by_look[look]):
-            return value, by_look[look]
-    return None
-
-
-def kind(value: object) -> str:
-    if isinstance(value, str):
-        return "text"
-    return "bytes" if isinstance(value, bytes) else "other"
-
-
-def _look(value: object) -> object:
-    if isinstance(value, bytes):
-        value = value.decode(errors="replace")
-    if isinstance(value, str):
-        with suppress(ValueError):
-            return float(value)
-        return _TRUTH_VALUES.get(value.lower(), value)
-    return value
+def same_numbers(first: Data, second: Data) -> bool:
+    """Whether two matrices, dense or sparse, agree but for rounding."""
+    if np.shape(first) != np.shape(second):
+        return False
+    a, b = (sparse.csr_array(x if sparse.issparse(x) else np.asarray(x), dtype=float) for x in (first, second))
+    return bool((abs(a - b) - 1e-9 * abs(b)).max() <= 0)
 
 
 def _as_array(batch: Data) -> Data:

@@ -11,19 +11,13 @@ from sklearn.svm import LinearSVC
 from exactbound.bounds.compression import compression_upper
 from exactbound.errors import InvalidInput
 from exactbound.inputs import DIGITS, Number, read_digits, read_flag, read_level
-from exactbound.models.chains import (
-    Chain,
-    Estimator,
-    check_svm,
-    has_support_labels,
-    has_support_vectors,
-    take_apart,
-)
+from exactbound.models.chains import Chain, Estimator, take_apart
 from exactbound.models.extra_fields import extended
 from exactbound.models.guards.fitted_parts import check_nothing_fitted, check_sample_not_held, is_fitted, parts
 from exactbound.models.guards.inferred_types import check_no_type_selector, check_refit_alone, check_types_unread
 from exactbound.models.guards.nested_steps import suspects
-from exactbound.models.guards.row_mixing import check_row_by_row, warn_if_dummies, warn_if_standardised
+from exactbound.models.guards.preprocessing_warnings import warn_if_dummies, warn_if_standardised
+from exactbound.models.guards.row_mixing import check_row_by_row
 from exactbound.models.samples import (
     Data,
     Indices,
@@ -35,6 +29,7 @@ from exactbound.models.samples import (
     read_labels,
     take_rows,
 )
+from exactbound.models.svm.support_vectors import check_svm, has_support_labels, has_support_vectors
 from exactbound.results.enclosure import Bound
 
 _CONDITION = "C and every other setting must be fixed before seeing the sample, or delta shared among the candidates"

@@ -1,14 +1,16 @@
 """Reads a fitted SVM as a function in the feature space of a kernel that was fixed before the sample."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from sklearn.svm import LinearSVC
 
 from exactbound.errors import InvalidInput
 from exactbound.inputs import read_count, shown
-from exactbound.models.chains import Chain, Estimator, check_svm
-from exactbound.models.samples import dense
-from exactbound.models.svm.kernels import Gaussian, Polynomial, Settings
-from exactbound.models.svm.lowered_margins import Machine
+from exactbound.models.chains import Chain, Estimator
+from exactbound.models.samples import Floats, dense
+from exactbound.models.svm.kernels import Gaussian, Matrix, Polynomial, Settings
+from exactbound.models.svm.support_vectors import check_svm
 
 # These move the weights and leave the feature space alone. The bound holds for all weights at once.
 _WEIGHT_SETTINGS = frozenset(
@@ -17,6 +19,16 @@ _WEIGHT_SETTINGS = frozenset(
 )
 _OTHER_KERNEL = "Use kernel='linear', 'rbf' or 'poly'"
 _UNSET = object()
+
+
+@dataclass(frozen=True)
+class Machine:
+    """The function f(x) = Σ weights[i]·k(vectors[i], x) + intercept."""
+
+    kernel: Settings
+    vectors: Matrix
+    weights: Floats
+    intercept: float
 
 
 def read_machine(chain: Chain) -> Machine:

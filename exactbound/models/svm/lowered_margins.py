@@ -1,14 +1,13 @@
 """Normalised margins, each lowered past its rounding error (docs/models.md, under "Rounding")."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy import sparse
 
 from exactbound.errors import LimitExceeded
 from exactbound.models.samples import Floats
+from exactbound.models.svm.decision_function import Machine
 from exactbound.models.svm.float_functions import ROUNDOFF
-from exactbound.models.svm.kernels import Gaussian, Matrix, Polynomial, Settings
+from exactbound.models.svm.kernels import Gaussian, Matrix, Polynomial
 
 # Within these limits nothing overflows, and adding _FLOOR to each scale covers all that underflows.
 LARGEST = 2.0**100
@@ -17,16 +16,6 @@ _MOST_DEGREE = 1000
 _FLOOR = 2.0**-100
 _MOST_ERROR = 2.0**-12
 _BLOCK_ENTRIES = 1 << 20
-
-
-@dataclass(frozen=True)
-class Machine:
-    """The function f(x) = Σ weights[i]·k(vectors[i], x) + intercept."""
-
-    kernel: Settings
-    vectors: Matrix
-    weights: Floats
-    intercept: float
 
 
 def lowered_margins(machine: Machine, X: Matrix, signs: Floats, constant: float) -> tuple[Floats, float]:

@@ -15,7 +15,7 @@ from exactbound.inputs import DIGITS, Number, read_digits, read_flag, read_level
 from exactbound.models.chains import Estimator, take_apart
 from exactbound.models.extra_fields import extended
 from exactbound.models.guards.fixed_steps import fixed_features
-from exactbound.models.guards.row_mixing import warn_if_dummies, warn_if_standardised
+from exactbound.models.guards.preprocessing_warnings import warn_if_dummies, warn_if_standardised
 from exactbound.models.samples import Data, Floats, as_objects, check_known, read_labels
 from exactbound.models.svm.decision_function import read_machine
 from exactbound.models.svm.float_functions import stochastic_error_above

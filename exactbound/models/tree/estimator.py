@@ -15,8 +15,8 @@ from exactbound.errors import InvalidInput
 from exactbound.inputs import Number, read_flag, read_level, shown
 from exactbound.models.chains import Estimator, take_apart
 from exactbound.models.guards.fixed_steps import fixed_features
-from exactbound.models.guards.row_mixing import warn_if_dummies
-from exactbound.models.guards.same_features import kind, lookalike
+from exactbound.models.guards.lookalikes import kind, lookalike
+from exactbound.models.guards.preprocessing_warnings import warn_if_dummies
 from exactbound.models.samples import Data, Indices, Objects, count_rows, explained, read_labels
 from exactbound.models.tree.growth import grow
 from exactbound.models.tree.language import Leaf, Node, Split
