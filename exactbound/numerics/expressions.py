@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import reduce
 
 from gmpy2 import is_square, isqrt
 
@@ -120,6 +121,11 @@ def both(a: Real, b: Real) -> Real:
     if ONE not in (a, b) and is_inside_unit(a) and is_inside_unit(b):
         return Both(a, b)
     return multiply(a, b)
+
+
+def probability_product(*factors: Real) -> Real:
+    """The product of probabilities, taken from the left, with an accurate complement."""
+    return reduce(both, factors) if factors else ONE
 
 
 def smaller(a: Real, b: Real) -> Real:

@@ -49,9 +49,15 @@ def separated(a: Span, b: Span) -> int | None:
     return 1 if gap.lo > 0 else -1 if gap.hi < 0 else None
 
 
-def compare(a: Real, b: Real) -> int:
-    """The sign of a − b. Raises Undecided if nothing within the limits proves it."""
+def compare(a: Real, b: Real, *, likely_tie: bool = False) -> int:
+    """The sign of a − b. Raises Undecided if nothing within the limits proves it.
+
+    If `likely_tie`, a's own rule is tried before any enclosure, since those would be wasted.
+    """
     sign = _by_form(a, b)
+    if sign is None and likely_tie:
+        with suppress(Undecided):
+            sign = a.settle(b)
     if sign is not None:
         return sign
     for attempt, bits in enumerate(precisions(_FIRST_COMPARISON_BITS)):

@@ -16,6 +16,7 @@ from exactbound.inputs import MAX_EXPONENT, Count, read_choice, read_count, read
 from exactbound.numerics.precision import compare, narrow, separated
 from exactbound.numerics.real import Infinite, Real
 from exactbound.numerics.span import Span
+from exactbound.results.floats import rounded_float
 from exactbound.results.printing import formatted
 from exactbound.results.rounding import ROUNDINGS, Rounder, Rounding
 
@@ -59,8 +60,7 @@ class Enclosure:
 
     def to_float(self, rounding: Rounding | None = None) -> float:
         """The true value, correctly rounded "down", "up" or to "nearest". A bound defaults to its safe side."""
-        rounder = self._rounder(rounding)
-        return rounder if isinstance(rounder, float) else rounder.to_float()
+        return rounded_float(self._recipe, self._read_rounding(rounding), span=self._span)
 
     def to_decimal(self, places: Count, rounding: Rounding | None = None) -> Decimal:
         """The true value, correctly rounded to `places` decimal places. Trailing zeros are kept."""
@@ -71,8 +71,7 @@ class Enclosure:
         return Decimal(f"{mpz(rounder.to_places(wanted))}E-{wanted}")
 
     def __float__(self) -> float:
-        rounder = self._rounder(None, lenient=True)
-        return rounder if isinstance(rounder, float) else rounder.to_float()
+        return rounded_float(self._recipe, self._default_rounding, lenient=True, span=self._span)
 
     def __format__(self, specification: str) -> str:
         return formatted(self._rounder(None, lenient=True), specification, self._digits)
@@ -110,9 +109,12 @@ class Enclosure:
     def _default_rounding(self) -> Rounding:
         return "nearest"
 
+    def _read_rounding(self, rounding: Rounding | None) -> Rounding:
+        return self._default_rounding if rounding is None else read_choice("rounding", rounding, ROUNDINGS)
+
     def _rounder(self, rounding: Rounding | None, *, lenient: bool = False) -> Rounder | float:
-        """What rounds this number; or the number itself, if it is infinite."""
-        chosen = self._default_rounding if rounding is None else read_choice("rounding", rounding, ROUNDINGS)
+        """What rounds this number in decimal; or the number itself, if it is infinite."""
+        chosen = self._read_rounding(rounding)
         if isinstance(self._recipe, Infinite):
             return math.inf * self._recipe.sign
         return Rounder(self._recipe, self._span, chosen, lenient)

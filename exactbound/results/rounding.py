@@ -1,28 +1,41 @@
-"""Correct rounding of a recipe to decimal places, significant digits or a float."""
+"""Correct rounding of a recipe to decimal places or significant digits. docs/numerics.md has the proof."""
 
-import math
-import sys
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from exactbound.errors import LimitExceeded, Undecided
 from exactbound.inputs import MAX_DIGITS
 from exactbound.numerics import elementary
 from exactbound.numerics.precision import compare, narrow
-from exactbound.numerics.rational import Rational, rational
+from exactbound.numerics.rational import rational
 from exactbound.numerics.real import Real
 from exactbound.numerics.span import Span
 
 Rounding: TypeAlias = Literal["down", "up", "nearest"]
 ROUNDINGS: tuple[Rounding, ...] = ("down", "up", "nearest")
 
-_FLOAT_BITS = sys.float_info.mant_dig
-_LEAST_FLOAT_EXP = sys.float_info.min_exp - _FLOAT_BITS
+# Past this, the exact power of ten costs more than its enclosure.
+_MAX_EXACT_PLACES = 700
 
 
-@dataclass(frozen=True)
-class Rounder:
-    """Rounds the finite number `recipe`, of which `span` is a narrow enclosure.
+def rounded_shift(number: int, shift: int, rounding: Rounding) -> int:
+    """number/2^shift, rounded to a whole number, with ties to even."""
+    if shift <= 0:
+        return number << -shift
+    if rounding == "down":
+        return number >> shift
+    if rounding == "up":
+        return -(-number >> shift)
+    if shift > number.bit_length():
+        # The size is below 1/2, and the shift may be far too long for the lines below.
+        return 0
+    half = 1 << (shift - 1)
+    count = (number + half) >> shift
+    on_midpoint = count << shift == number + half
+    return count - count % 2 if on_midpoint else count
+
+
+class Rounder(NamedTuple):
+    """Rounds the finite number `recipe` in decimal. `span` holds it, and lies on one side of zero or is zero.
 
     A tie that cannot be settled raises Undecided. If `lenient`, it goes to the neighbour in the
     direction of rounding instead, so a bound stays on its safe side.
@@ -35,75 +48,74 @@ class Rounder:
 
     def to_places(self, places: int) -> int:
         """The rounded value in units of 10^−places."""
+        if self.span.is_zero:
+            return 0
         whole_digits = self.span.magnitude * 30103 // 100000
-        if not self.span.is_zero and whole_digits + max(places - MAX_DIGITS, 0) > MAX_DIGITS:
+        if whole_digits + max(places - MAX_DIGITS, 0) > MAX_DIGITS:
             raise LimitExceeded(f"this value to {places} places needs more than the limit of 2,000 digits")
-        return self._in_units(rational(1, 1, -places, -places))
+        return self._in_units(-places)
 
     def to_significant(self, digits: int) -> tuple[int, int]:
         """The rounded value as (count, tens), for count·10^tens, where the count has `digits` digits."""
         if self.span.is_zero:
             return 0, 1 - digits
-        tens = self._decimal_exponent() + 1 - digits
+        tens, limit = _decimal_exponent(self.span) + 1 - digits, 10**digits
         # The exponent may be too low, but never too high. Then the count is too long, and shows it.
-        while abs(count := self._in_units(rational(1, 1, tens, tens))) > 10**digits:
+        while abs(count := self._in_units(tens)) > limit:
             tens += 1
-        return (count // 10, tens + 1) if abs(count) == 10**digits else (count, tens)
+        return (count // 10, tens + 1) if abs(count) == limit else (count, tens)
 
     def to_float(self) -> float:
-        if self.span.is_zero:
-            return 0.0
-        twos = max(self._inner_end().magnitude - _FLOAT_BITS, _LEAST_FLOAT_EXP)
-        while abs(count := self._in_units(rational(1, 1, twos))) > 1 << _FLOAT_BITS:
-            twos += 1
-        if count.bit_length() + twos <= sys.float_info.max_exp:
-            return math.ldexp(count, twos)
-        toward_zero = self.rounding == ("down" if count > 0 else "up")
-        return math.copysign(sys.float_info.max if toward_zero else math.inf, count)
+        from exactbound.results.floats import rounded_float
 
-    def _inner_end(self) -> Span:
-        """The size of the end that is nearer to zero."""
-        return self.span.lower() if self.span.lo > 0 else -self.span.upper()
+        return rounded_float(self.recipe, self.rounding, lenient=self.lenient, span=self.span)
 
-    def _decimal_exponent(self) -> int:
-        """A whole number that is at most log10 of the value's size, and close to it."""
-        size = self._inner_end().at(40).lower()
-        if abs(size.magnitude) < 10**5:
-            # The size is at least 2^(magnitude − 1), and log10(2) lies between 0.30102 and 0.30103.
-            return min((size.magnitude - 1) * 30102, (size.magnitude - 1) * 30103) // 100000
-        return (elementary.log(size) / elementary.log(Span.of(10, size.magnitude.bit_length() + 40))).on_grid(0)[0]
-
-    def _in_units(self, unit: Rational) -> int:
-        low, high, exp = self._scaled(unit)
-        if self.rounding == "down":
-            first, last = low >> exp, high >> exp
-        elif self.rounding == "up":
-            first, last = -(-low >> exp), -(-high >> exp)
-        else:
-            first, last = -(-(low >> (exp - 1)) >> 1), ((high >> (exp - 1)) + 1) >> 1
-            # A low end that is exactly on a midpoint might yet round down, to even.
-            first -= low >> (exp - 1) << (exp - 1) == low and (low >> (exp - 1)) % 2
-        return first if first == last else self._choose(first, last, unit)
-
-    def _scaled(self, unit: Rational) -> tuple[int, int, int]:
-        """The value in units lies in [low, high]/2^exp, which is less than half a unit wide."""
+    def _in_units(self, tens: int) -> int:
+        """The rounded value in units of 10^tens."""
         span = self.span
         while True:
-            scaled = span / unit.enclose(span.bits + 8)
-            if scaled.lo == scaled.hi or scaled.offsets().magnitude < -8:
-                exp = max(min(-scaled.exp, scaled.bits + 64), 1)
-                return *scaled.on_grid(-exp), exp
-            span = narrow(self.recipe, scaled.magnitude * 31 // 100 + 8)
+            low, high, shift = _scaled(span, tens)
+            first, last = rounded_shift(low, shift, self.rounding), rounded_shift(high, shift, self.rounding)
+            if first == last:
+                return first
+            # Ends less than a unit apart round to neighbours. Above 2^−8 units, refining is cheaper than comparing.
+            if (high - low).bit_length() <= shift - 8:
+                return self._choose(first, last, tens)
+            whole_bits = max(-low, high).bit_length() - shift
+            span = narrow(self.recipe, whole_bits * 31 // 100 + 8)
 
-    def _choose(self, first: int, last: int, unit: Rational) -> int:
+    def _choose(self, first: int, last: int, tens: int) -> int:
         """Decide between two neighbours by comparing with the point that divides them."""
         halves = {"down": 2 * last, "up": 2 * first, "nearest": first + last}[self.rounding]
         try:
-            side = compare(self.recipe, rational(halves, 2) * unit)
+            side = compare(self.recipe, rational(halves, 1, tens - 1, tens))
         except Undecided:
             if not self.lenient:
                 raise
             return first if self.rounding == "down" else last
-        if side:
-            return last if side > 0 else first
-        return {"down": last, "up": first, "nearest": first + first % 2}[self.rounding]
+        if side == 0:
+            return rounded_shift(halves, 1, self.rounding)
+        return last if side > 0 else first
+
+
+def _scaled(span: Span, tens: int) -> tuple[int, int, int]:
+    """(low, high, shift) such that [low, high]/2^shift holds the span over 10^tens."""
+    if 0 <= -tens <= _MAX_EXACT_PLACES:
+        power = 10**-tens
+        return span.lo * power, span.hi * power, -span.exp
+    scaled = span / rational(1, 1, tens, tens).enclose(span.bits + 8)
+    return scaled.lo, scaled.hi, -scaled.exp
+
+
+def _decimal_exponent(span: Span) -> int:
+    """A whole number that is at most log10 of the size of each number in the span, and close to it."""
+    inner = max(span.lo, -span.hi)
+    magnitude = inner.bit_length() + span.exp
+    if abs(magnitude) < 10**5:
+        # The size is at least f·2^(magnitude − 1) for f = leading/256 in [1, 2), and there log2(f) ≥ f − 1.
+        leading = (inner << 9) >> inner.bit_length()
+        log2_in_256ths = 256 * (magnitude - 2) + leading
+        # log10(2) lies between 0.30102 and 0.30103.
+        return min(log2_in_256ths * 30102, log2_in_256ths * 30103) // (256 * 100000)
+    size = Span(inner, inner, span.exp, 40).lower()
+    return (elementary.log(size) / elementary.log(Span.of(10, magnitude.bit_length() + 40))).on_grid(0)[0]

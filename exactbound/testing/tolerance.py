@@ -11,8 +11,8 @@ from exactbound.numerics.rational import ONE, ZERO, rational
 from exactbound.numerics.real import Infinite, Real
 from exactbound.numerics.span import Span
 from exactbound.results.enclosure import SAFE_ROUNDING
+from exactbound.results.floats import FLOAT_BITS, LEAST_ULP, Floats
 from exactbound.testing.calls import exact
-from exactbound.testing.span_rounding import FLOAT_BITS, LEAST_ULP, Floats
 from exactbound.testing.truth import Truth
 
 DEFAULT_RTOL = "1e-8"

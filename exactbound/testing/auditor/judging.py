@@ -9,9 +9,9 @@ from typing import Any
 
 from exactbound.numerics.real import Real
 from exactbound.registry import Function
+from exactbound.results.floats import Floats
 from exactbound.testing.calls import Arguments, whole_number
 from exactbound.testing.ranges import range_of
-from exactbound.testing.span_rounding import Floats
 from exactbound.testing.tolerance import Error, accepted, as_real, error_of, is_unsafe, ulp_exponent, within_rtol
 from exactbound.testing.truth import Truth
 

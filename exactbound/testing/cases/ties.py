@@ -9,9 +9,9 @@ from random import Random
 from typing import NamedTuple
 
 from exactbound.numerics.rational import HALF, Rational, rational
+from exactbound.results.floats import FLOAT_BITS
 from exactbound.testing.calls import Arguments, exact
 from exactbound.testing.cases.situations import spread
-from exactbound.testing.span_rounding import FLOAT_BITS
 
 _RARE = 0.15
 

@@ -11,10 +11,10 @@ from exactbound.errors import Undecided
 from exactbound.inputs import DIGITS, Count, read_count
 from exactbound.registry import FUNCTIONS, Function
 from exactbound.results.enclosure import Enclosure
+from exactbound.results.floats import Floats
 from exactbound.testing.calls import Arguments, read_function, whole_number
 from exactbound.testing.cases.hard_to_round import is_hard
 from exactbound.testing.cases.regimes import draw, read_regimes
-from exactbound.testing.span_rounding import Floats
 from exactbound.testing.truth import Truth
 from exactbound.workers import read_executor, run_chunks
 
