@@ -1,1 +1,1 @@
-"""The tutorial's derivations, checked by sympy and tied to the library. Run `python -m proofs`."""
+"""The tutorial's derivations, checked by sympy and spot-checked against the library. Run `python -m proofs`."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from proofs.checker.terms import Definition
 from proofs.notation import SHARED
-from proofs.spot_checks import Tie
+from proofs.spot_checks import SpotCheck
 from proofs.steps import Step
 
 # The name of a derivation is that of its module, with hyphens.
@@ -25,7 +25,7 @@ NOTATION = list(dict.fromkeys(definition for function in SHARED for definition i
 
 @dataclass(frozen=True)
 class Outcome:
-    step: Step | Tie
+    step: Step | SpotCheck
     ok: bool
     detail: str
 
@@ -35,7 +35,7 @@ class Derivation:
     name: str
     title: str
     summary: str
-    steps: Sequence[Step | Tie]
+    steps: Sequence[Step | SpotCheck]
 
     @property
     def definitions(self) -> list[Definition]:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from proofs.catalogue import MODULES, NOTATION, Derivation, load
 from proofs.checker.terms import Definition
-from proofs.spot_checks import Tie
+from proofs.spot_checks import SpotCheck
 from proofs.steps import Step
 
 _TEMPLATE = Path(__file__).with_name("page_template.md")
-_KINDS = ("symbolic", "finite", "cited", "refutation", "control", "tie")
+_KINDS = ("symbolic", "finite", "cited", "refutation", "control", "spot check")
 
 
 def page() -> str:
@@ -44,7 +44,7 @@ def _section(derivation: Derivation) -> Iterator[str]:
         yield from _step(step)
 
 
-def _step(step: Step | Tie) -> Iterator[str]:
+def _step(step: Step | SpotCheck) -> Iterator[str]:
     label = "" if step.kind == "cited" else f" *({_prose(step.label)})*"
     yield f"**{step.kind.capitalize()}.** {_prose(step.lead + step.says)}{label}"
     for claim in step.claims:

@@ -15,8 +15,10 @@ _COUNTED_AS = {
     "cited": "taken on trust",
     "refutation": "claims refuted",
     "control": "negative controls rejected",
-    "tie": "ties to the code, by sampling",
+    "spot check": "spot checks of the code, by sampling",
 }
+# Programs read the released JSON, so there a spot check keeps this kind, and the key "ties".
+_SPOT_CHECK_IN_JSON = "tie"
 CAVEAT = "The text audited is a preprint converted to text, so the journal version (JMLR 6, 2005) may differ."
 
 
@@ -54,7 +56,7 @@ def as_json(runs: Sequence[tuple[Derivation, list[Outcome]]]) -> dict[str, objec
         {
             "derivation": derivation.name,
             "claim": " ".join([_stated(outcome), "; ".join(_formulas(outcome))]).strip(),
-            "kind": outcome.step.kind,
+            "kind": _SPOT_CHECK_IN_JSON if outcome.step.kind == "spot check" else outcome.step.kind,
             "ok": outcome.ok,
             "label": outcome.step.label,
             "detail": outcome.detail,
@@ -62,11 +64,11 @@ def as_json(runs: Sequence[tuple[Derivation, list[Outcome]]]) -> dict[str, objec
         for derivation, outcomes in runs
         for outcome in outcomes
     ]
-    # Sampling is no kind of proof, so the ties stand apart from the steps.
+    # Sampling is no kind of proof, so the spot checks stand apart from the steps.
     return {
         "ok": all(record["ok"] for record in records),
-        "steps": [record for record in records if record["kind"] != "tie"],
-        "ties": [record for record in records if record["kind"] == "tie"],
+        "steps": [record for record in records if record["kind"] != _SPOT_CHECK_IN_JSON],
+        "ties": [record for record in records if record["kind"] == _SPOT_CHECK_IN_JSON],
         "note": CAVEAT,
     }
 

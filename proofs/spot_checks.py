@@ -1,4 +1,4 @@
-"""Ties a formula to the shipped code at seeded points. This is sampling: it catches drift and proves nothing."""
+"""Samples a formula against the shipped code at seeded points. This catches drift and proves nothing."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ _WIDEST = Fraction(1, 10**15)
 
 
 @dataclass(frozen=True, eq=False)
-class Tie:
+class SpotCheck:
     """The x that solves the equation must lie in the enclosure that `code` returns.
 
     `code` is called with one exact number for each range given, in order.
@@ -37,7 +37,7 @@ class Tie:
     given: Sequence[Range]
     code: Callable[..., Answer]
 
-    kind: ClassVar[str] = "tie"
+    kind: ClassVar[str] = "spot check"
     lead: ClassVar[str] = "The code encloses x: "
     false: ClassVar[None] = None
 

@@ -9,7 +9,7 @@ from proofs.checker.functions import exp, greatest, least, let, ln, sqrt
 from proofs.checker.rules import logarithms, slope
 from proofs.checker.terms import variable
 from proofs.notation import KL, any_delta, any_p, delta, k, m, p, q, t, x
-from proofs.spot_checks import Tie
+from proofs.spot_checks import SpotCheck
 from proofs.steps import cited, holds, with_control
 
 prior = variable("P")
@@ -48,25 +48,25 @@ STEPS = [
     ),
     cited("So each is at least U at its level. Theorem 3.3 gives the first two corollaries."),
     cited("The union bound: the levels δ·P add up to at most δ. That gives Theorem 4.1 and Corollary 4.2."),
-    Tie(
+    SpotCheck(
         "binomial_upper, method chernoff",
         exp(-m * KL(k / m, x)) == delta,
         [*counts, between(delta, 0, 1)],
         lambda k, m, delta: binomial_upper(k, m, delta, method="chernoff"),
     ),
-    Tie(
+    SpotCheck(
         "binomial_upper, method hoeffding",
         x == least(1, k / m + radius),
         [*counts, between(delta, 0, 1)],
         lambda k, m, delta: binomial_upper(k, m, delta, method="hoeffding"),
     ),
-    Tie(
+    SpotCheck(
         "binomial_lower, method hoeffding",
         x == greatest(0, k / m - radius),
         [*counts, between(delta, 0, 1)],
         lambda k, m, delta: binomial_lower(k, m, delta, method="hoeffding"),
     ),
-    Tie(
+    SpotCheck(
         "occam_upper, method hoeffding",
         x == least(1, k / m + occam_radius),
         [*counts, between(delta, 0, 1), any_prior],

@@ -8,7 +8,7 @@ from proofs.checker.calculus import d, integral, total
 from proofs.checker.domains import between, each, whole
 from proofs.checker.functions import choose
 from proofs.notation import B, any_p, b, delta, i, k, m, p, t, x
-from proofs.spot_checks import Tie
+from proofs.spot_checks import SpotCheck
 from proofs.steps import cited, holds, with_control
 
 counts = [whole(k, 0), whole(m, k + 1)]
@@ -56,8 +56,8 @@ STEPS = [
         "Theorem 3.3: the bound fails just when B(X, m, p) < δ, and a distribution function, taken at its own "
         "random variable, is below δ with probability at most δ. Theorem 3.8 follows by the symmetry."
     ),
-    Tie("binomial_pmf", x == b(k, m, p), [*counts, any_p], binomial_pmf),
-    Tie("binomial_cdf", x == integral(beta_density, t, p, 1), [*counts, any_p], binomial_cdf),
-    Tie("binomial_upper", B(k, m, x) == delta, [*counts, level], binomial_upper),
-    Tie("binomial_lower", B(m - k, m, 1 - x) == delta, [whole(k, 1), whole(m, k), level], binomial_lower),
+    SpotCheck("binomial_pmf", x == b(k, m, p), [*counts, any_p], binomial_pmf),
+    SpotCheck("binomial_cdf", x == integral(beta_density, t, p, 1), [*counts, any_p], binomial_cdf),
+    SpotCheck("binomial_upper", B(k, m, x) == delta, [*counts, level], binomial_upper),
+    SpotCheck("binomial_lower", B(m - k, m, 1 - x) == delta, [whole(k, 1), whole(m, k), level], binomial_lower),
 ]

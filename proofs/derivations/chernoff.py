@@ -12,7 +12,7 @@ from proofs.checker.functions import define, exp, let, ln
 from proofs.checker.rules import convexity
 from proofs.checker.terms import variable
 from proofs.notation import KL, any_p, b, j, k, m, p, x
-from proofs.spot_checks import Tie
+from proofs.spot_checks import SpotCheck
 from proofs.steps import cited, holds, with_control
 
 lam = variable("λ")
@@ -57,5 +57,5 @@ STEPS = [
         b(0, m, p) == exp(-m * KL(0, p)),
         given=[whole(m, 1), any_p],
     ),
-    Tie("binary_kl(k/m, p)", x == -f(best), [*counts, any_p], lambda k, m, p: binary_kl(Fraction(k, m), p)),
+    SpotCheck("binary_kl(k/m, p)", x == -f(best), [*counts, any_p], lambda k, m, p: binary_kl(Fraction(k, m), p)),
 ]

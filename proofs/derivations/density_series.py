@@ -12,7 +12,7 @@ from proofs.checker.domains import between, each, real, whole
 from proofs.checker.functions import define, let, ln
 from proofs.checker.terms import Term, term, variables
 from proofs.notation import j, k, n, x
-from proofs.spot_checks import Tie
+from proofs.spot_checks import SpotCheck
 from proofs.steps import cited, holds, with_control
 
 alpha, beta, u, a, c = variables("α β u a c")
@@ -75,7 +75,7 @@ STEPS = [
     holds("D stays away from 0.", half <= D, given=[*scales, between(u, -1, 1, "[]")]),
     cited("Integrating from 0, where P = g = 1: |P(u) − g(u)| ≤ 2·∫|R|·max g(u)/g(v), over v between 0 and u."),
     holds("g is log-concave, which bounds its integral beyond 1.", d(ln(g), u, 2) <= 0, given=everywhere),
-    Tie(
+    SpotCheck(
         "density_series, within its stated error, for α = a/256 and β = c/256, where g falls",
         x == (1 + a / 256 * u) ** k * (1 - c / 256 * u) ** n,
         [whole(k, 0), whole(n, k), each(c, 0, 128), each(a, 0, c), between(u, 0, 1, "[]")],

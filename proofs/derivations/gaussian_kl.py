@@ -9,7 +9,7 @@ from proofs.checker.domains import above, real
 from proofs.checker.functions import infinity, let, ln
 from proofs.checker.terms import Term, variables
 from proofs.notation import N, mu, t, x
-from proofs.spot_checks import Tie
+from proofs.spot_checks import SpotCheck
 from proofs.steps import cited, holds, with_control
 
 mean_q, variance_q, mean_p, variance_p = variables("μ_q v_q μ_p v_p")
@@ -36,5 +36,5 @@ STEPS = [
         given=gaussians,
     ),
     cited("KL adds over independent coordinates, and a spherical Gaussian is the same in any orthonormal basis."),
-    Tie("gaussian_kl", x == closed_form, gaussians, gaussian_kl),
+    SpotCheck("gaussian_kl", x == closed_form, gaussians, gaussian_kl),
 ]

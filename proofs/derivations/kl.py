@@ -8,7 +8,7 @@ from proofs.checker.calculus import d
 from proofs.checker.domains import between
 from proofs.checker.terms import number
 from proofs.notation import KL, any_p, p, q, t, x
-from proofs.spot_checks import Tie
+from proofs.spot_checks import SpotCheck
 from proofs.steps import holds, with_control
 
 any_q = between(q, 0, 1, "[]")
@@ -28,7 +28,7 @@ STEPS = [
         "Only q is mirrored.",
         KL(q, p) == KL(1 - q, p),
     ),
-    Tie("binary_kl", x == KL(q, p), [any_q, any_p], binary_kl),
-    Tie("kl_upper", KL(q, x) == t, [between(q, 0, number("0.9")), budget], kl_upper),
-    Tie("kl_lower", KL(1 - q, 1 - x) == t, [between(q, number("0.1"), 1), budget], kl_lower),
+    SpotCheck("binary_kl", x == KL(q, p), [any_q, any_p], binary_kl),
+    SpotCheck("kl_upper", KL(q, x) == t, [between(q, 0, number("0.9")), budget], kl_upper),
+    SpotCheck("kl_lower", KL(1 - q, 1 - x) == t, [between(q, number("0.1"), 1), budget], kl_lower),
 ]

@@ -14,7 +14,7 @@ from proofs.checker.functions import exp, let, ln
 from proofs.checker.rules import slope
 from proofs.checker.terms import number, variable
 from proofs.notation import KL, q, t, x
-from proofs.spot_checks import Tie, as_span
+from proofs.spot_checks import SpotCheck, as_span
 from proofs.steps import cited, holds, with_control
 
 y = variable("y")
@@ -39,5 +39,5 @@ STEPS = [
     holds("It increases, and is concave.", d(F, y, 2) > 0, d(F, y, 3) < 0, given=anywhere),
     cited("Such a slope, at y·(1 ± η), is within a factor 1 ± η of its value at y."),
     holds("For a huge budget, the root is at least the target.", y >= F, given=anywhere, by=[slope(y, 0)]),
-    Tie("kl_root", KL(q, x) == t, [between(q, 0, number("0.9")), between(t, 0, 2)], root),
+    SpotCheck("kl_root", KL(q, x) == t, [between(q, 0, number("0.9")), between(t, 0, 2)], root),
 ]

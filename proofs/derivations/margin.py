@@ -10,7 +10,7 @@ from proofs.checker.functions import define, indexed, infinity, let, ln, sqrt
 from proofs.checker.rules import logarithms
 from proofs.checker.terms import term, variables
 from proofs.notation import KL, N, delta, gaussian_tail, i, j, m, mu, n, t, x
-from proofs.spot_checks import Tie
+from proofs.spot_checks import SpotCheck
 from proofs.steps import cited, holds, with_control
 
 gamma, other, r, u, v = variables("γ γ_2 r u v")
@@ -51,8 +51,8 @@ STEPS = [
     ),
     cited("By bilinearity the same holds at any size. So γ = y·Σ α[i]·K(i, 0)/√(K(0, 0)·ΣΣ α[i]·α[j]·K(i, j))."),
     cited("Theorem 5.1, with this error and KL(Q‖P) = μ²/2, is the corollary."),
-    Tie("gaussian_tail", x == gaussian_tail(t), [real(t)], exactbound.gaussian_tail),
-    Tie(
+    SpotCheck("gaussian_tail", x == gaussian_tail(t), [real(t)], exactbound.gaussian_tail),
+    SpotCheck(
         "margin_upper, on m margins γ and m margins γ_2",
         KL((gaussian_tail(mu * gamma) + gaussian_tail(mu * other)) / 2, x)
         == (mu**2 / 2 + ln((2 * m + 1) / delta)) / (2 * m),

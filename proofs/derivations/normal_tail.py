@@ -13,7 +13,7 @@ from proofs.checker.domains import above, at_least, between, real, whole
 from proofs.checker.functions import define, erfc, exp, let, pi, sqrt
 from proofs.checker.rules import convexity, slope
 from proofs.notation import j, t, x
-from proofs.spot_checks import Tie, as_span
+from proofs.spot_checks import SpotCheck, as_span
 from proofs.steps import cited, holds, with_control
 
 room = let("h", (2 * t + 2) * erfc(t) + d(erfc(t), t))
@@ -54,6 +54,6 @@ STEPS = [
         "Start from the integral of w(0), which is erfc(t)·√π/2, and repeat. Every w is positive, "
         "so the remainders alternate in sign, and each lies between 0 and the first term left out."
     ),
-    Tie("half_erfc, near the middle", x == erfc(t) / 2, [between(t, 0, 7, "[]")], tail),
-    Tie("half_erfc, by the series", x == erfc(t) / 2, [between(t, 8, 14)], tail),
+    SpotCheck("half_erfc, near the middle", x == erfc(t) / 2, [between(t, 0, 7, "[]")], tail),
+    SpotCheck("half_erfc, by the series", x == erfc(t) / 2, [between(t, 8, 14)], tail),
 ]

@@ -10,7 +10,7 @@ from proofs.checker.functions import choose, define, exp, let, ln, times_ln
 from proofs.checker.rules import convexity
 from proofs.checker.terms import variables
 from proofs.notation import KL, any_p, b, k, m, p, q, t, x
-from proofs.spot_checks import Tie
+from proofs.spot_checks import SpotCheck
 from proofs.steps import cited, holds, with_control
 
 u, v, w, P, Q, G, Z = variables("u v w P Q G Z")
@@ -67,7 +67,7 @@ STEPS = [
         "Sum over the classifiers: the mean of ln w over Q is at most KL(Q‖P) + ln Z. Lemma 5.3 bounds the left "
         "side and Lemma 5.2 bounds Z, which is Theorem 5.1. With w = exp(m·KL) the constant is ξ(m)."
     ),
-    Tie(
+    SpotCheck(
         "discrete_kl of (q, 1 − q) from (p, 1 − p)",
         x == KL(q, p),
         [between(q, 0, 1, "[]"), any_p],

@@ -10,7 +10,7 @@ from proofs.checker.domains import between, each, whole
 from proofs.checker.functions import exp, ln, sqrt
 from proofs.checker.terms import Term, number, variable
 from proofs.notation import KL, any_p, b, delta, k, m, p, q, x, xi
-from proofs.spot_checks import Tie
+from proofs.spot_checks import SpotCheck
 from proofs.steps import cited, holds, with_control
 
 divergence = variable("D")
@@ -18,8 +18,8 @@ expectation = total(b(k, m, p) * (1 / b(k, m, p)), k, 0, m)
 arguments = [between(q, 0, number("0.8"), "[)"), between(divergence, 0, 5), whole(m, 2), between(delta, 0, 1)]
 
 
-def tie(name: Constant, constant: Term) -> Tie:
-    return Tie(
+def spot_check(name: Constant, constant: Term) -> SpotCheck:
+    return SpotCheck(
         f"pac_bayes_upper, constant {name}",
         KL(q, x) == (divergence + ln(constant / delta)) / m,
         arguments,
@@ -52,7 +52,7 @@ STEPS = [
         xi(m) <= sqrt(2 * m),
     ),
     cited("Swap the expectations over the sample and over the prior, and apply Markov's inequality."),
-    tie("m+1", m + 1),
-    tie("2sqrt(m)", 2 * sqrt(m)),
-    tie("xi", xi(m)),
+    spot_check("m+1", m + 1),
+    spot_check("2sqrt(m)", 2 * sqrt(m)),
+    spot_check("xi", xi(m)),
 ]

@@ -9,7 +9,7 @@ from proofs.checker.functions import exp, least, ln
 from proofs.checker.rules import logarithms, slope
 from proofs.checker.terms import variable
 from proofs.notation import B, any_delta, delta, m, x
-from proofs.spot_checks import Tie
+from proofs.spot_checks import SpotCheck
 from proofs.steps import cited, holds, with_control
 
 epsilon = variable("ε")
@@ -35,7 +35,7 @@ STEPS = [
         by=[logarithms],
     ),
     cited("So U(0, m, δ) ≤ ln(1/δ)/m, and Theorem 3.3 gives the corollary."),
-    Tie(
+    SpotCheck(
         "binomial_upper, method realizable",
         x == least(1, ln(1 / delta) / m),
         [any_m, any_delta],

@@ -13,7 +13,7 @@ from proofs.checker.domains import above, between, each, whole
 from proofs.checker.functions import define, let, ln
 from proofs.checker.terms import term, variables
 from proofs.notation import B, b, i, k, n, rho, x
-from proofs.spot_checks import Tie, as_span
+from proofs.spot_checks import SpotCheck, as_span
 from proofs.steps import cited, holds, with_control
 
 u, v, w, a = variables("u v w a")
@@ -81,7 +81,7 @@ STEPS = [
         d(ln(integrand), v) < 0,
         given=[whole(k, 1), whole(n, 1), between(rho, 0, n / k, "(]"), between(v, 0, 1)],
     ),
-    Tie("by_sum", x == S(a / 8), [whole(k, 1), whole(n, k), each(a, 1, 8)], summed),
-    Tie("by_integral", x == S(a / 8), [each(k, 1, 20), each(n, 200, 300), each(a, 1, 8)], integrated),
-    Tie("tail_ratio", x == S(rho), [whole(k, 1), whole(n, 1), between(rho, 0, n / k)], either),
+    SpotCheck("by_sum", x == S(a / 8), [whole(k, 1), whole(n, k), each(a, 1, 8)], summed),
+    SpotCheck("by_integral", x == S(a / 8), [each(k, 1, 20), each(n, 200, 300), each(a, 1, 8)], integrated),
+    SpotCheck("tail_ratio", x == S(rho), [whole(k, 1), whole(n, 1), between(rho, 0, n / k)], either),
 ]

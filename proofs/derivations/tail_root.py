@@ -14,7 +14,7 @@ from proofs.checker.functions import choose, let, ln
 from proofs.checker.rules import slope
 from proofs.checker.terms import term, variables
 from proofs.notation import B, b, delta, k, n, rho, t, x
-from proofs.spot_checks import Tie, as_span
+from proofs.spot_checks import SpotCheck, as_span
 from proofs.steps import cited, holds, with_control
 
 v, y = variables("v y")
@@ -59,5 +59,5 @@ STEPS = [
         rho * d(ln(B(k, m, p)), rho) == (n + 1) * b(k, m, p) / ((rho + 1) * B(k, m, p)),
         given=small,
     ),
-    Tie("tail_root", B(k, m, x) == delta, [whole(k, 0), whole(n, 0), between(delta, 0, 1)], root),
+    SpotCheck("tail_root", B(k, m, x) == delta, [whole(k, 0), whole(n, 0), between(delta, 0, 1)], root),
 ]

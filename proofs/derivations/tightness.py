@@ -9,7 +9,7 @@ from proofs.checker.domains import at_least, between, each, whole
 from proofs.checker.functions import choose, define
 from proofs.checker.terms import variables
 from proofs.notation import B, any_delta, delta, k, m, n, t, x
-from proofs.spot_checks import Tie
+from proofs.spot_checks import SpotCheck
 from proofs.steps import cited, holds, with_control
 
 s, prior, first, second = variables("s P P_1 P_2")
@@ -45,13 +45,13 @@ STEPS = [
         total(choose(m, n) * level(n), n, 0, m) == delta,
     ),
     cited("The union bound gives Theorem 6.1. At S′ = S the bound is 1, which cannot fail."),
-    Tie(
+    SpotCheck(
         "occam_upper",
         B(k, m, x) == delta * prior,
         [whole(k, 0), whole(m, k + 1), between(delta, 0, 1), between(prior, 0, 1, "(]")],
         lambda k, m, delta, prior: occam_upper(k, m, delta, prior=prior),
     ),
-    Tie(
+    SpotCheck(
         "compression_upper, with n examples left out",
         B(k, n, x) == level(n),
         [whole(m, 1), each(n, 1, m), each(k, 0, n - 1), between(delta, 0, 1)],

@@ -9,7 +9,7 @@ from proofs.checker.calculus import product, total
 from proofs.checker.domains import each, whole
 from proofs.checker.functions import let
 from proofs.notation import i, j, m, n, x, xi
-from proofs.spot_checks import Tie
+from proofs.spot_checks import SpotCheck
 from proofs.steps import cited, holds, with_control
 
 abel = total(product((m - i) / m, i, 0, j - 1), j, 0, m)
@@ -31,6 +31,6 @@ STEPS = [
         given=terms,
     ),
     cited("A term has at most m such factors, so S ≤ ξ(m) ≤ S·(1 + (m + 1)/n)^m."),
-    Tie("Xi, as a tail ratio", x == xi(m), [whole(m, 1)], lambda m: Xi(m).enclose(80)),
-    Tie("Xi, as a fraction", x == xi(m), [whole(m, 1)], lambda m: enclosure(Xi(m).expanded(), 30)),
+    SpotCheck("Xi, as a tail ratio", x == xi(m), [whole(m, 1)], lambda m: Xi(m).enclose(80)),
+    SpotCheck("Xi, as a fraction", x == xi(m), [whole(m, 1)], lambda m: enclosure(Xi(m).expanded(), 30)),
 ]

@@ -26,12 +26,21 @@ def test_the_whole_run():
     assert {step["kind"] for step in report["steps"]} == {"symbolic", "finite", "cited", "refutation", "control"}
     assert {step["derivation"] for step in report["steps"] if step["kind"] == "control"} == set(MODULES)
     assert all(step["detail"].startswith("false") for step in report["steps"] if step["kind"] == "control")
-    assert all(int(tie["detail"].split()[0]) >= 20 for tie in report["ties"])
+    assert all(int(spot_check["detail"].split()[0]) >= 20 for spot_check in report["ties"])
+    assert {spot_check["kind"] for spot_check in report["ties"]} == {"tie"}
 
 
 @pytest.mark.parametrize("name", MODULES)
-def test_a_derivation_is_tied_to_the_code_and_an_erratum_refutes_something(name):
-    assert ("tie" if ".derivations." in MODULES[name] else "refutation") in {step.kind for step in load(name).steps}
+def test_a_derivation_is_spot_checked_and_an_erratum_refutes_something(name):
+    needed = "spot check" if ".derivations." in MODULES[name] else "refutation"
+    assert needed in {step.kind for step in load(name).steps}
+
+
+def test_the_report_calls_sampling_a_spot_check(capsys):
+    assert main(["xi"]) == 0
+    words = " ".join(capsys.readouterr().out.split())
+    assert words.count("ok spot check The code encloses x") == 2
+    assert "2 spot checks of the code, by sampling" in words
 
 
 def test_no_derivation_is_left_out_of_the_catalogue():

@@ -26,6 +26,14 @@ def test_the_page_is_not_stale(capsys):
     assert is_current, "run: .venv/bin/python -m proofs --markdown > docs/proofs.md"
 
 
+def test_every_path_that_the_pages_mention_exists():
+    # Markdown escapes an underscore, as in kl\_root.py.
+    text = (read("proofs.md") + read("errata.md")).replace("\\_", "_").replace("../", "")
+    paths = set(re.findall(r"[\w/]+\.py\b|\b(?:exactbound|proofs|scripts)/[\w/]*\w(?:\.\w+)?", text))
+    assert [path for path in sorted(paths) if not (DOCS.parent / path).exists()] == []
+    assert any(path.startswith("exactbound/") for path in paths)
+
+
 def test_the_mathematics_is_of_a_kind_that_github_renders():
     formulas = re.findall(r"\n\n```math\n(.*)\n```(?=\n\n)", read("proofs.md"))
     assert len(formulas) == read("proofs.md").count("```math") > 100

@@ -8,7 +8,7 @@ from proofs.catalogue import Derivation, load
 from proofs.checker.domains import between, each, real, whole
 from proofs.checker.functions import computed, exp, rounds_to
 from proofs.checker.terms import term, variables
-from proofs.spot_checks import Tie
+from proofs.spot_checks import SpotCheck
 from proofs.steps import cited, holds, refuted, with_control
 
 n, t, x = variables("n t x")
@@ -21,7 +21,7 @@ def outcome(step):
     return only
 
 
-def tie_for(name):
+def spot_check_for(name):
     return next(step for step in load("binomial-tail").steps if step.says == name)
 
 
@@ -70,28 +70,31 @@ def test_a_refutation_needs_its_figures_to_be_right():
     assert not outcome(refuted("", third > 1, rounds_to(third, "0.334"))).ok
 
 
-def test_a_tie_notices_the_lower_bound_as_printed():
-    printed = replace(tie_for("binomial_lower"), code=lambda k, m, delta: binomial_lower(min(k + 1, m), m, delta))
+def test_a_spot_check_notices_the_lower_bound_as_printed():
+    printed = replace(
+        spot_check_for("binomial_lower"), code=lambda k, m, delta: binomial_lower(min(k + 1, m), m, delta)
+    )
     assert "not shown to be in the enclosure" in outcome(printed).detail
 
 
-def test_a_tie_notices_a_drift_in_the_twentieth_digit():
+def test_a_spot_check_notices_a_drift_in_the_twentieth_digit():
     drifted = replace(
-        tie_for("binomial_upper"), code=lambda k, m, delta: binomial_upper(k, m, delta * (1 - Fraction(1, 10**20)))
+        spot_check_for("binomial_upper"),
+        code=lambda k, m, delta: binomial_upper(k, m, delta * (1 - Fraction(1, 10**20))),
     )
     assert "not shown to be in the enclosure" in outcome(drifted).detail
 
 
 @pytest.mark.parametrize(("ends", "ok"), [(lambda t: (t, t), True), (lambda t: (Fraction(0), Fraction(1)), False)])
-def test_a_tie_is_not_met_by_an_enclosure_that_holds_everything(ends, ok):
-    assert outcome(Tie("", x == t, [between(t, 0, 1)], ends)).ok == ok
+def test_a_spot_check_is_not_met_by_an_enclosure_that_holds_everything(ends, ok):
+    assert outcome(SpotCheck("", x == t, [between(t, 0, 1)], ends)).ok == ok
 
 
-def test_a_tie_draws_the_same_points_each_time():
+def test_a_spot_check_draws_the_same_points_each_time():
     seen = []
-    tie = Tie("", x == t, [between(t, 0, 1)], lambda t: seen.append(t) or (t, t))
-    tie.check()
+    spot_check = SpotCheck("", x == t, [between(t, 0, 1)], lambda t: seen.append(t) or (t, t))
+    spot_check.check()
     first = seen.copy()
-    tie.check()
+    spot_check.check()
     assert seen == first * 2
     assert len(set(first)) > 20
