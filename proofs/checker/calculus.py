@@ -8,13 +8,27 @@ import sympy
 from proofs.checker.algebra import split_logarithms
 from proofs.checker.closed_forms import limit, partial_sum, primitive
 from proofs.checker.opaque import Least, smooth_function
-from proofs.checker.terms import Binding, Expr, Operand, Scope, Term, grouped, name_of, term, to_tex
+from proofs.checker.terms import (
+    Binding,
+    Definition,
+    Expr,
+    Operand,
+    Scope,
+    Term,
+    grouped,
+    name_of,
+    term,
+    to_tex,
+    variable,
+)
 
 
 def arbitrary(name: str, x: Term) -> Term:
     """Any smooth function of x. The name says which: functions of different names are unrelated."""
     function = smooth_function(name)
-    return Term(lambda scope: function(0, x.value(scope)), f"{name}({x.text})", f"{to_tex(name)}({x.tex})", uses=x.uses)
+    # The definition leaves the argument out, as f(x) and f(y) are one function.
+    uses = (*x.uses, Definition(variable(f"{name}(·)"), "any smooth function"))
+    return Term(lambda scope: function(0, x.value(scope)), f"{name}({x.text})", f"{to_tex(name)}({x.tex})", uses=uses)
 
 
 def at(body: Term, x: Term, operand: Operand) -> Term:

@@ -16,6 +16,8 @@ from proofs.checker.rules import Rule
 from proofs.checker.terms import Claim, Expr, Scope
 
 _TRIES = 12
+# The names that functions.py prints for its own constants and functions.
+_BUILT_IN = frozenset({"e", "π", "∞", "ln(", "erfc(", "min(", "max(", "C("})
 _COUNTS = [sympy.Integer(count) for count in (0, 1, 2, 3, 7)]
 _POSITIVES = [sympy.Rational(text) for text in ("1/19", "1/3", "2/3", "1", "3/2", "4", "19")]
 
@@ -62,7 +64,7 @@ def _check_names(claim: Claim, given: Sequence[Range]) -> None:
         meaning = definition.name.text, words
         # f(x) and f(y) are one name.
         name = "".join(definition.name.text.partition("(")[:2])
-        if meanings.setdefault(name, meaning) != meaning:
+        if name in _BUILT_IN or meanings.setdefault(name, meaning) != meaning:
             raise ValueError(f"{definition.name.text} has two meanings in {claim.text}")
 
 

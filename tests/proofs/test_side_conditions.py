@@ -152,6 +152,11 @@ def test_the_counterexample_respects_fractional_ends_and_tells_functions_apart()
         (lambda: decide(total(one, j, 0, let("c", one)) > total(one, j, 0, let("c", term(0)))), "two meanings"),
         (lambda: decide(x > let("c", half), [above(x, let("c", one))]), "two meanings"),
         (lambda: decide(let("x", one) > x, [between(x, 0, 1)]), "two meanings"),
+        (lambda: decide(define("f", (x,), arbitrary("f", x) + 1)(x) > arbitrary("f", x), [real(x)]), "two meanings"),
+        (lambda: decide(arbitrary("f", one) > computed("f", (x,), "", lambda x: x)(1)), "two meanings"),
+        (lambda: decide(x > define("f", (y,), y)(1), [above(x, arbitrary("f", one))]), "two meanings"),
+        (lambda: decide(define("ln", (x,), ln(x) + 1)(x) > ln(x), [above(x, 0)]), "two meanings"),
+        (lambda: decide(let("π", term(4)) > pi), "two meanings"),
         (lambda: decide(k >= 1, [each(m, 0, 1), each(k, 1 + 0 * sqrt(m - 1), m)]), "may be undefined"),
         (lambda: define("f", (x, x), x), "two parameters"),
         (lambda: decide(computed("f", (x,), "", lambda _: 0.1)(0) > 0), "neither exact"),
@@ -163,6 +168,11 @@ def test_the_counterexample_respects_fractional_ends_and_tells_functions_apart()
 def test_what_has_no_clear_meaning_is_refused(attempt, reason):
     with pytest.raises(ValueError, match=reason):
         attempt()
+
+
+def test_an_arbitrary_function_has_one_meaning_at_all_its_arguments():
+    claim = at(arbitrary("f", x), x, y) == arbitrary("f", y)
+    assert decide(claim, [real(y)]).answer == "true"
 
 
 def test_a_signed_number_or_a_ratio_prints_as_it_is_meant():
