@@ -75,7 +75,7 @@ class Shelf:
         recipes: tuple[tuple[str, str, str, Callable[[Any], Any]], ...] = (
             ("Sonar", "Sonar", "Class", lambda X: X),
             ("Ionosphere", "Ionosphere", "Class", lambda X: X.astype(float) / 2),
-            ("Votes", "HouseVotes84", "Class", lambda X: 0.5 + 0.5 * (X == "y") - 0.5 * (X == "n")),
+            ("Votes", "HouseVotes84", "Class", _votes),
             ("Wisconsin", "BreastCancer", "Class", lambda X: X.astype(float).fillna(0) / 10),
             ("Pima", "PimaIndiansDiabetes", "diabetes", lambda X: X / np.array(_PIMA_SCALES)),
             ("DNA", "DNA", "Class", lambda X: X),
@@ -94,6 +94,11 @@ class Shelf:
             self.missing.add(name)
             return None
         return rdata.read_rda(path, default_encoding="ascii")[name].drop(columns="Id", errors="ignore")
+
+
+def _votes(frame: Any) -> Any:
+    """1 for yes, 0 for no, and 1/2 for a vote that is not known."""
+    return frame.astype(object).map(lambda vote: {"y": 1.0, "n": 0.0}.get(vote, 0.5))
 
 
 def _levels(column: Any) -> Sequence[object]:

@@ -29,14 +29,20 @@ def heading(derivation: Derivation) -> str:
 
 def entry(outcome: Outcome) -> str:
     step = outcome.step
-    mark = "FAILED" if not outcome.ok else "--" if step.kind == "cited" else "ok"
-    lines = [f"  {mark:<7}{step.kind:<11}{_filled(_stated(outcome), _INDENT).lstrip()}"]
+    lines = [f"  {_mark(outcome):<7}{step.kind:<11}{_filled(_stated(outcome), _INDENT).lstrip()}"]
     lines += [f"{_INDENT}  {formula}" for formula in _formulas(outcome)]
     if not outcome.ok:
         lines.append(_filled(f"Not shown: {outcome.detail}", _INDENT))
     elif step.kind != "cited":
-        lines.append(_filled(f"({step.label if step.false is None else f'certified {outcome.detail}'})", _INDENT))
+        shown = step.label if step.false is None else f"certified {outcome.detail}"
+        lines.append(_filled(f"({shown})", _INDENT))
     return "\n".join(lines)
+
+
+def _mark(outcome: Outcome) -> str:
+    if not outcome.ok:
+        return "FAILED"
+    return "--" if outcome.step.kind == "cited" else "ok"
 
 
 def _stated(outcome: Outcome) -> str:
@@ -47,8 +53,10 @@ def summary(outcomes: Sequence[Outcome]) -> str:
     passed = Counter(outcome.step.kind for outcome in outcomes if outcome.ok)
     lines = [f"{passed[kind]:5} {words}" for kind, words in _COUNTED_AS.items()]
     failed = sum(not outcome.ok for outcome in outcomes)
-    verdict = f"{failed} FAILED." if failed else "No step failed."
-    return "\n".join([*lines, *([CAVEAT] if any(o.step.kind == "refutation" for o in outcomes) else []), verdict])
+    if any(outcome.step.kind == "refutation" for outcome in outcomes):
+        lines.append(CAVEAT)
+    lines.append(f"{failed} FAILED." if failed else "No step failed.")
+    return "\n".join(lines)
 
 
 def as_json(runs: Sequence[tuple[Derivation, list[Outcome]]]) -> dict[str, object]:
@@ -74,7 +82,7 @@ def as_json(runs: Sequence[tuple[Derivation, list[Outcome]]]) -> dict[str, objec
 
 
 def _formulas(outcome: Outcome) -> list[str]:
-    return [f"{'false: ' * (claim is outcome.step.false)}{claim.text}" for claim in outcome.step.claims]
+    return [f"false: {claim.text}" if claim is outcome.step.false else claim.text for claim in outcome.step.claims]
 
 
 def _defined(definition: Definition) -> str:

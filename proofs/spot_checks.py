@@ -96,7 +96,9 @@ def _strategy(values: Range, scope: Scope) -> strategies.SearchStrategy[Expr]:
         return strategies.integers(int(first), int(first + _WHOLE_REACH if last is None else last)).map(sympy.Integer)
     low = sympy.Integer(-_REAL_REACH) if values.low is None else values.low.value(scope)
     high = low + 2 * _REAL_REACH if values.high is None else values.high.value(scope)
-    places = strategies.integers(int(values.ends[0] == "("), _GRID - (values.ends[1] == ")"))
+    first_place = 1 if values.ends[0] == "(" else 0
+    last_place = _GRID - 1 if values.ends[1] == ")" else _GRID
+    places = strategies.integers(first_place, last_place)
     return places.map(lambda place: low + (high - low) * sympy.Rational(place, _GRID))
 
 

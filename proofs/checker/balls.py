@@ -67,7 +67,11 @@ def has_sign(expression: Expr, sign: Sign, point: Mapping[Expr, Expr] | None = N
         "positive": (x > 0, x <= 0),
         "nonnegative": (x >= 0, x < 0),
     }[sign]
-    return True if surely else False if surely_not else None
+    if surely:
+        return True
+    if surely_not:
+        return False
+    return None
 
 
 def ends(enclosure: Enclosure) -> tuple[Fraction, Fraction]:
@@ -105,4 +109,5 @@ def _exactly(end: Any) -> Fraction:
     if not end.context.isfinite(end):
         raise ValueError(f"an enclosure ends at {end}")
     mantissa, exponent = end.man_exp
-    return (-1 if end < 0 else 1) * abs(int(mantissa)) * Fraction(2) ** int(exponent)
+    size = abs(int(mantissa)) * Fraction(2) ** int(exponent)
+    return -size if end < 0 else size

@@ -40,7 +40,9 @@ class Range:
         if self.low is None:
             return f"real {self.x.text}"
         if self.high is None:
-            return f"{'whole ' * self.is_whole}{self.x.text} {'≥' if self.ends[0] == '[' else '>'} {self.low.text}"
+            name = f"whole {self.x.text}" if self.is_whole else self.x.text
+            relation = "≥" if self.ends[0] == "[" else ">"
+            return f"{name} {relation} {self.low.text}"
         if self.is_whole:
             return f"{self.x.text} = {self.low.text}, …, {self.high.text}"
         first, second = ("≤" if end in "[]" else "<" for end in self.ends)
@@ -66,7 +68,9 @@ class Range:
             return [low + t, *included]
         high = self.high.value(scope)
         scope.need(high - low, "positive")
-        return [(low * t + high) / (1 + t), *included, *([high] if self.ends[1] == "]" else [])]
+        if self.ends[1] == "]":
+            included.append(high)
+        return [(low * t + high) / (1 + t), *included]
 
     def whole_ends(self, scope: Scope) -> tuple[Expr, Expr | None]:
         """The first and last members of a whole range. An end must be a rational number, or be known to be whole."""

@@ -50,5 +50,9 @@ def _starting_at(x: Term, point: Term, claim: Claim, given: Sequence[Range]) -> 
     way = given[-1] if given else None
     if way is None or way.x is not x or way.is_whole or claim.sign != "nonnegative":
         raise ValueError(f"this rule proves only ≤ and ≥, with {x.text} real and given last")
-    inside = ([] if way.low is None else [point >= way.low]) + ([] if way.high is None else [point <= way.high])
+    inside = []
+    if way.low is not None:
+        inside.append(point >= way.low)
+    if way.high is not None:
+        inside.append(point <= way.high)
     return [*inside, d(point, x) == 0, at(continuous(claim.gap, x), x, point) >= 0]

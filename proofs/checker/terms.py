@@ -24,6 +24,7 @@ _GREEK |= {"κ": "kappa", "ξ": "xi", "π": "pi", "ρ": "rho", "φ": "varphi", "
 _TO_TEX = str.maketrans({letter: f"\\{macro} " for letter, macro in _GREEK.items()} | {"*": "^\\ast "})
 # GitHub escapes a bare < or > inside mathematics.
 _RELATIONS = {"=": "=", "<": r"\lt", "≤": r"\le", ">": r"\gt", "≥": r"\ge"}
+_SIGN_OF_GAP: dict[str, Sign] = {"=": "zero", "<": "positive", ">": "positive", "≤": "nonnegative", "≥": "nonnegative"}
 
 
 class Binding(IntEnum):
@@ -253,6 +254,5 @@ def _joined(join: Callable[[Expr, Expr], Expr], left: Term, text: str, tex: str,
 
 def _related(left: Term, relation: str, right: Term) -> Claim:
     larger, smaller = (right, left) if relation in "<≤" else (left, right)
-    sign: Sign = "zero" if relation == "=" else "positive" if relation in "<>" else "nonnegative"
     text, tex = f"{left.text} {relation} {right.text}", f"{left.tex} {_RELATIONS[relation]} {right.tex}"
-    return Claim(larger, smaller, sign, text, tex)
+    return Claim(larger, smaller, _SIGN_OF_GAP[relation], text, tex)
