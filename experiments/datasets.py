@@ -3,7 +3,7 @@
 Every scale and every declared set is a constant here: one computed from the sample would void the bounds.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -12,6 +12,8 @@ import numpy as np
 import rdata
 from numpy.typing import NDArray
 from sklearn import datasets
+
+from exactbound.models.protocols import Names, NamesByColumn
 
 MLBENCH = Path("/usr/lib/R/site-library/mlbench/data")
 _UNKNOWN = "?"
@@ -26,8 +28,8 @@ class Dataset:
     name: str
     X: NDArray[Any]
     y: NDArray[Any]
-    values: Sequence[object] | None = None
-    labels: Sequence[object] | None = None
+    values: Names | NamesByColumn | None = None
+    labels: Names | None = None
 
     def shuffled(self, seed: int) -> Self:
         order = np.random.default_rng(seed).permutation(len(self.y))
@@ -101,7 +103,7 @@ def _votes(frame: Any) -> Any:
     return frame.astype(object).map(lambda vote: {"y": 1.0, "n": 0.0}.get(vote, 0.5))
 
 
-def _levels(column: Any) -> Sequence[object]:
+def _levels(column: Any) -> Names:
     """The values in the package's schema for a column. Its numeric columns are counts below 16."""
     if column.dtype == "category":
         return [*map(str, column.cat.categories), _UNKNOWN]

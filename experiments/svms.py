@@ -41,7 +41,6 @@ def measure(data: Dataset) -> Outcome:
     svm = fitted(train)
     # The upper end of an interval has half of its delta.
     holdout = holdout_interval(svm, test.X, test.y, 2 * DELTA).upper
-    assert isinstance(holdout, HoldoutBound)
     return Outcome(
         name=data.name,
         holdout=holdout,

@@ -8,7 +8,7 @@ from fractions import Fraction
 from matplotlib.figure import Figure
 
 from exactbound import Interval, occam_interval
-from exactbound.models import HoldoutBound, MicrochoiceTree, holdout_interval
+from exactbound.models import MicrochoiceTree, holdout_interval
 from experiments.datasets import Dataset
 from experiments.drawing import ranges, table
 
@@ -39,7 +39,6 @@ def measure(data: Dataset) -> Outcome:
 
     train, test = data.split(80)
     holdout = holdout_interval(declared(train), test.X, test.y, DELTA)
-    assert isinstance(holdout.upper, HoldoutBound)
     tree, bare = declared(data), MicrochoiceTree(DELTA / 2).fit(data.X, data.y)
     return Outcome(
         name=data.name,

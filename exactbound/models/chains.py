@@ -13,6 +13,7 @@ from exactbound.errors import InvalidInput
 from exactbound.inputs import refusal
 from exactbound.models.samples import Data, explained
 
+# Any step or classifier, inside the package, where the code looks at run time for what it has.
 Estimator: TypeAlias = Any
 
 

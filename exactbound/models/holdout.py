@@ -1,6 +1,9 @@
 """The test set bound (Theorems 3.3 and 3.8) for a fitted classifier."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
@@ -18,6 +21,7 @@ from exactbound.models.guards.inferred_types import check_types_unread
 from exactbound.models.guards.lookalikes import kind, lookalike
 from exactbound.models.guards.row_mixing import check_predicts_row_by_row
 from exactbound.models.guards.same_features import same_numbers
+from exactbound.models.protocols import Classifier, Rows
 from exactbound.models.samples import Data, Indices, Objects, as_objects, count_errors, explained, read_labels
 from exactbound.models.svm.support_vectors import has_support_labels, has_support_vectors
 from exactbound.results.enclosure import Bound, Interval
@@ -25,24 +29,85 @@ from exactbound.results.enclosure import Bound, Interval
 
 @dataclass(frozen=True, eq=False, repr=False)
 class HoldoutBound(Bound):
-    """One end of a test set interval, with the counts behind it."""
+    """One end of a test set (Clopper–Pearson) interval: a `Bound` with the counts behind it.
+
+    Attributes
+    ----------
+    errors : int
+        The test examples that the model got wrong.
+    examples : int
+        All the test examples.
+
+    Examples
+    --------
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> from exactbound.models import holdout_interval
+    >>> model = DecisionTreeClassifier().fit([[0], [1]], ["no", "yes"])
+    >>> interval = holdout_interval(model, [[1]] * 100, ["yes"] * 92 + ["no"] * 8, "0.05")
+    >>> interval.upper.errors, interval.upper.examples
+    (8, 100)
+    """
 
     errors: int
     examples: int
 
 
+if TYPE_CHECKING:
+
+    class HoldoutInterval(Interval):
+        """Tells a type checker that both ends have their counts. At run time it is a plain Interval."""
+
+        lower: HoldoutBound
+        upper: HoldoutBound
+
+else:
+    HoldoutInterval = Interval
+
+
 def holdout_interval(
-    model: Estimator,
-    X: Data,
-    y: Data,
+    model: Classifier,
+    X: Rows,
+    y: Rows,
     delta: Number | None = None,
     *,
     confidence: Number | None = None,
     digits: int = DIGITS,
-) -> Interval:
-    """Bound a fitted classifier's true error on both sides, with delta/2 on each.
+) -> HoldoutInterval:
+    """The test set (Clopper–Pearson) interval for a fitted classifier's true error.
 
-    X and y must have played no part in fitting or choosing the model.
+    Parameters
+    ----------
+    model : classifier
+        A fitted classifier, pipeline or search, or any object with `predict`.
+    X : array, sparse matrix, data frame or list
+        The test examples, one in each row.
+    y : array, series or list
+        Their labels. A row with several outputs is an error if any is wrong.
+    delta : number, optional
+        The chance that the bound fails, half on each side. Give it or `confidence`, but not both.
+    confidence : number, optional
+        1 − delta.
+    digits : int, default 30
+        The significant digits to which the result is enclosed.
+
+    Returns
+    -------
+    Interval
+        Its `lower` and `upper` are each a `HoldoutBound`.
+
+    Notes
+    -----
+    The whole model must be fixed beforehand: X and y must be independent draws that played no part in
+    fitting or choosing it. Only some models keep enough for their training set to be refused.
+
+    Examples
+    --------
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> from exactbound.models import holdout_interval
+    >>> model = DecisionTreeClassifier().fit([[0], [1]], ["no", "yes"])
+    >>> interval = holdout_interval(model, [[1]] * 100, ["yes"] * 92 + ["no"] * 8, "0.05")
+    >>> print(f"{interval:.4f}")
+    [0.0351, 0.1516]
     """
     read_level(delta, confidence)
     read_digits(digits)
@@ -62,7 +127,7 @@ def holdout_interval(
     check_predicts_row_by_row(model, chain, X, predicted)
     check_types_unread(chain, X)
     ends = binomial_interval(errors, len(labels), delta, confidence=confidence, digits=digits)
-    return Interval(*(extended(end, HoldoutBound, errors=errors, examples=len(labels)) for end in ends))
+    return HoldoutInterval(*(extended(end, HoldoutBound, errors=errors, examples=len(labels)) for end in ends))
 
 
 def _check_classifier(final: Estimator) -> None:

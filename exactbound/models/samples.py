@@ -14,7 +14,7 @@ from sklearn.utils import _safe_indexing
 from exactbound.errors import InvalidInput
 from exactbound.inputs import refusal, shown
 
-# An array, a sparse matrix, a data frame or a list, with one example in each row.
+# The Rows of protocols.py, inside the package, where the code looks at run time for which container it has.
 Data: TypeAlias = Any
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]

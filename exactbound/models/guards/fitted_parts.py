@@ -63,7 +63,8 @@ def parts(root: object, *, into_functions: bool) -> Iterator[Any]:
         seen[id(part)] = part
         yield part
         if isinstance(part, BaseEstimator):
-            waiting += [] if is_fitted(part) else part.get_params(deep=False).values()
+            if not is_fitted(part):
+                waiting += part.get_params(deep=False).values()
         elif isinstance(part, list | tuple | dict):
             waiting += part.values() if isinstance(part, dict) else part
         elif into_functions and callable(part):

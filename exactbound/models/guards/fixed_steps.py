@@ -37,7 +37,8 @@ _FIXED = (
 
 
 def _has_declared_categories(encoder: Estimator) -> bool:
-    return not isinstance(encoder.categories, str) and encoder.min_frequency is encoder.max_categories is None
+    groups_rare_ones = encoder.min_frequency is not None or encoder.max_categories is not None
+    return not (isinstance(encoder.categories, str) or groups_rare_ones)
 
 
 _DECLARED_CATEGORIES = ("give it categories=, and no min_frequency or max_categories", _has_declared_categories)

@@ -52,7 +52,9 @@ _FIX_TYPES = (
 def check_no_type_selector(settings: object) -> None:
     """Refuse a selector by dtype, wherever these settings or their functions hold it."""
     for part in parts(settings, into_functions=True):
-        if isinstance(part, make_column_selector) and not (part.dtype_include is part.dtype_exclude is None):
+        if not isinstance(part, make_column_selector):
+            continue
+        if part.dtype_include is not None or part.dtype_exclude is not None:
             raise InvalidInput(
                 f"the model's make_column_selector picks columns by dtype, but {_INFERRED}. {_LIST_COLUMNS}, "
                 "or select by pattern= alone"

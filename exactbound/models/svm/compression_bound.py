@@ -1,5 +1,7 @@
 """The sample compression bound (Theorem 6.1) for an SVM refitted on its support vectors."""
 
+from __future__ import annotations
+
 import numbers
 from dataclasses import dataclass
 from typing import ClassVar
@@ -18,6 +20,7 @@ from exactbound.models.guards.inferred_types import check_no_type_selector, chec
 from exactbound.models.guards.nested_steps import suspects
 from exactbound.models.guards.preprocessing_warnings import warn_if_dummies, warn_if_standardised
 from exactbound.models.guards.row_mixing import check_row_by_row
+from exactbound.models.protocols import Rows, Svm
 from exactbound.models.samples import (
     Data,
     Indices,
@@ -40,10 +43,34 @@ _PROBED_ROWS = 400
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SvmCompressionBound(Bound):
-    """A bound on `model`, which was fitted on the rows `support` alone and errs on `errors` of the others."""
+    """The sample compression bound: a `Bound` on an SVM that was refitted on its support vectors.
+
+    Attributes
+    ----------
+    model : SVC, NuSVC, LinearSVC or Pipeline
+        The refitted classifier, which is what it bounds.
+    support : tuple of int
+        The rows that `model` was fitted on.
+    errors : int
+        Its errors on the other rows.
+    examples : int
+        The number of all the rows.
+    condition : str
+        The sentence that says what must be fixed beforehand.
+
+    Examples
+    --------
+    >>> from sklearn.svm import SVC
+    >>> from exactbound.models import svm_compression_upper
+    >>> X, y = [[-2.0], [-1.0], [1.0], [2.0]] * 50, [0, 0, 1, 1] * 50
+    >>> svm = SVC(kernel="linear").fit(X, y)
+    >>> bound = svm_compression_upper(svm, X, y, "0.05")
+    >>> len(bound.support), bound.errors, bound.model.predict([[3.0]]).tolist()
+    (2, 0, [1])
+    """
 
     condition: ClassVar[str] = _CONDITION
-    model: Estimator
+    model: Svm
     support: tuple[int, ...]
     errors: int
     examples: int
@@ -56,19 +83,52 @@ class SvmCompressionBound(Bound):
 
 
 def svm_compression_upper(
-    model: Estimator,
-    X: Data,
-    y: Data,
+    model: Svm,
+    X: Rows,
+    y: Rows,
     delta: Number | None = None,
     *,
     confidence: Number | None = None,
     fitted_elsewhere: bool = False,
     digits: int = DIGITS,
 ) -> SvmCompressionBound:
-    """Refit a clone of the model on its support vectors, and bound the true error of that clone, `.model`.
+    """The sample compression bound (Theorem 6.1) for a clone of an SVM, refitted on its support vectors.
 
-    X and y are the training data. C and every other setting must be fixed before seeing the sample,
-    or delta shared among the candidates.
+    Parameters
+    ----------
+    model : SVC, NuSVC or LinearSVC
+        Fitted, alone or in a pipeline. It is left unchanged.
+    X : array, sparse matrix, data frame or list
+        The examples that it was fitted on, in the same order.
+    y : array, series or list
+        Their labels.
+    delta : number, optional
+        The chance that the bound fails. Give it or `confidence`, but not both.
+    confidence : number, optional
+        1 − delta.
+    fitted_elsewhere : bool, default False
+        Your word that each frozen step, and each fitted estimator that a step holds, saw none of these examples.
+    digits : int, default 30
+        The significant digits to which the result is enclosed.
+
+    Returns
+    -------
+    SvmCompressionBound
+        An upper bound on the true error of the clone, its `model`, which can differ from the original.
+
+    Notes
+    -----
+    C and every other setting must be fixed before seeing the sample, or delta shared among the
+    candidates. The examples must be independent draws.
+
+    Examples
+    --------
+    >>> from sklearn.svm import SVC
+    >>> from exactbound.models import svm_compression_upper
+    >>> X, y = [[-2.0], [-1.0], [1.0], [2.0]] * 50, [0, 0, 1, 1] * 50
+    >>> svm = SVC(kernel="linear").fit(X, y)
+    >>> print(f"{svm_compression_upper(svm, X, y, '0.05'):.3f}")
+    0.088
     """
     read_level(delta, confidence)
     read_digits(digits)

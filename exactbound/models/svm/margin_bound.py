@@ -1,5 +1,7 @@
 """The PAC-Bayes margin bound (Corollary 5.4) for a fitted SVM."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import ClassVar
@@ -12,11 +14,12 @@ from exactbound.bounds.pac_bayes import pac_bayes_upper
 from exactbound.distributions.kl.functions import kl_budget
 from exactbound.errors import LimitExceeded
 from exactbound.inputs import DIGITS, Number, read_digits, read_flag, read_level, read_nonnegative, refusal
-from exactbound.models.chains import Estimator, take_apart
+from exactbound.models.chains import take_apart
 from exactbound.models.extra_fields import extended
 from exactbound.models.guards.fixed_steps import fixed_features
 from exactbound.models.guards.preprocessing_warnings import warn_if_dummies, warn_if_standardised
-from exactbound.models.samples import Data, Floats, as_objects, check_known, read_labels
+from exactbound.models.protocols import Rows, Svm
+from exactbound.models.samples import Floats, as_objects, check_known, read_labels
 from exactbound.models.svm.decision_function import read_machine
 from exactbound.models.svm.float_functions import stochastic_error_above
 from exactbound.models.svm.lowered_margins import LARGEST, lowered_margins
@@ -29,10 +32,32 @@ _SEARCH_GROUPS = 256
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SvmMarginBound(MarginBound):
-    """A bound on the stochastic classifier around an SVM. `svm` is the bound on the SVM itself.
+    """The PAC-Bayes margin bound: a `Bound` on the stochastic classifier around an SVM.
 
-    `margins` are lower bounds on the normalised margins, and none was lowered by more than `allowance`.
-    `stochastic_error` is an upper bound on the stochastic classifier's train error.
+    Attributes
+    ----------
+    classifier : str
+        "stochastic", which is what it bounds.
+    svm : Bound
+        The bound on the SVM itself: twice the error, at most 1.
+    mu : Fraction
+        The distance of the posterior from the prior, at which the bound is certified.
+    margins : tuple of float
+        A lower bound on each example's normalised margin.
+    allowance : float
+        The most that any margin was lowered, to cover rounding.
+    stochastic_error : Fraction
+        An upper bound on the stochastic classifier's train error.
+
+    Examples
+    --------
+    >>> from sklearn.svm import SVC
+    >>> from exactbound.models import svm_margin_upper
+    >>> X, y = [[-2.0], [-1.0], [1.0], [2.0]] * 50, [0, 0, 1, 1] * 50
+    >>> svm = SVC(kernel="linear").fit(X, y)
+    >>> bound = svm_margin_upper(svm, X, y, "0.05")
+    >>> len(bound.margins), bound.allowance < 1e-9, bound < bound.svm
+    (200, True, True)
     """
 
     classifier: ClassVar[str] = "stochastic"
@@ -52,9 +77,9 @@ class SvmMarginBound(MarginBound):
 
 
 def svm_margin_upper(
-    model: Estimator,
-    X: Data,
-    y: Data,
+    model: Svm,
+    X: Rows,
+    y: Rows,
     delta: Number | None = None,
     *,
     confidence: Number | None = None,
@@ -62,10 +87,48 @@ def svm_margin_upper(
     fitted_elsewhere: bool = False,
     digits: int = DIGITS,
 ) -> SvmMarginBound:
-    """Bound the true error of the stochastic classifier around a binary SVM, from its training data.
+    """The PAC-Bayes margin bound (Corollary 5.4) for a binary SVM, from its training data.
 
-    The intercept is a weight on an extra feature that always equals `constant`. That, the kernel and
-    every step before the SVM must be fixed before seeing the sample. C need not be.
+    Parameters
+    ----------
+    model : SVC, NuSVC or LinearSVC
+        Fitted on two classes, alone or in a pipeline or a search. Its kernel is linear, rbf or poly.
+    X : array, sparse matrix, data frame or list
+        The training examples, one in each row.
+    y : array, series or list
+        Their labels.
+    delta : number, optional
+        The chance that the bound fails. Give it or `confidence`, but not both.
+    confidence : number, optional
+        1 − delta.
+    constant : number, default 1
+        The value of the extra feature whose weight is the intercept. It is from 2^-100 to 2^100,
+        or 0 for a model with no intercept.
+    fitted_elsewhere : bool, default False
+        Your word that each frozen step, and each fitted estimator that a step holds, saw none of these examples.
+    digits : int, default 30
+        The significant digits to which the result is enclosed.
+
+    Returns
+    -------
+    SvmMarginBound
+        An upper bound on the true error of the stochastic classifier around the SVM. Its `svm` is
+        the bound on the SVM itself.
+
+    Notes
+    -----
+    The kernel, `constant` and every step before the SVM must be fixed before seeing the sample, so
+    gamma="scale" and fitted scalers are refused. C need not be. The examples must be independent draws.
+
+    Examples
+    --------
+    >>> from sklearn.svm import SVC
+    >>> from exactbound.models import svm_margin_upper
+    >>> X, y = [[-2.0], [-1.0], [1.0], [2.0]] * 50, [0, 0, 1, 1] * 50
+    >>> svm = SVC(kernel="linear").fit(X, y)
+    >>> bound = svm_margin_upper(svm, X, y, "0.05")
+    >>> print(f"{bound:.3f} {bound.svm:.3f}")
+    0.084 0.167
     """
     level = enclosure(read_level(delta, confidence), 17)
     read_digits(digits)

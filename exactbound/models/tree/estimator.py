@@ -1,6 +1,8 @@
 """MicrochoiceTree, as a scikit-learn classifier."""
 
-from collections.abc import Hashable, Mapping, Sequence, Set
+from __future__ import annotations
+
+from collections.abc import Collection, Hashable, Mapping, Sequence, Set
 from types import MappingProxyType
 from typing import Any, Self
 
@@ -13,16 +15,17 @@ from exactbound.bounds.occam import occam_upper
 from exactbound.bounds.priors import microchoice_prior
 from exactbound.errors import InvalidInput
 from exactbound.inputs import Number, read_flag, read_level, shown
-from exactbound.models.chains import Estimator, take_apart
+from exactbound.models.chains import take_apart
 from exactbound.models.guards.fixed_steps import fixed_features
 from exactbound.models.guards.lookalikes import kind, lookalike
 from exactbound.models.guards.preprocessing_warnings import warn_if_dummies
+from exactbound.models.protocols import Classifier, Names, NamesByColumn, Rows
 from exactbound.models.samples import Data, Indices, Objects, count_rows, explained, read_labels
 from exactbound.models.tree.growth import grow
 from exactbound.models.tree.language import Leaf, Node, Split
 from exactbound.models.tree.pruning import prune
 from exactbound.models.tree.reading import read_language, read_table, with_text
-from exactbound.results.enclosure import Bound, enclosure
+from exactbound.results.enclosure import Bound, Enclosure, enclosure
 
 
 class _DefaultDelta(float):
@@ -33,12 +36,61 @@ _DELTA = _DefaultDelta(0.05)
 
 
 class MicrochoiceTree(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """A decision tree on nominal features, pruned to minimise its own Occam bound, which is `bound_` after `fit`.
+    """A decision tree on nominal features, pruned to minimise its own Occam (microchoice) bound.
 
-    `features`, `values` and `labels` declare, before seeing the sample, the sets that it chooses among.
+    Parameters
+    ----------
+    delta : number, default 0.05
+        The chance that the bound fails.
+    confidence : number, optional
+        1 − delta, in its place.
+    features : list of int or str, optional
+        The columns that it may split on, as positions or names.
+    values : list or dict, optional
+        One list of values for all columns; or a list, or None, for each column, in order or in a dict.
+    labels : list, optional
+        The labels. They must be declared unless they are whole numbers, strings or bytes.
+
+    Attributes
+    ----------
+    bound_ : Bound
+        After `fit`, the Occam bound on the true error.
+    prior_ : Enclosure
+        The tree's prior.
+    choices_ : tuple of int
+        The number of options at each choice that describes the tree.
+    errors_ : int
+        The train errors.
+    n_leaves_ : int
+        The number of leaves.
+    classes_ : ndarray
+        The labels.
+
+    Notes
+    -----
+    Every argument must be fixed before seeing the sample, whose examples must be independent draws.
     The prior pays for whatever is not declared. The tree cannot see the steps before it in a pipeline,
     and one that is fitted to the sample makes `bound_` invalid: `tree_upper` checks for that.
+
+    Examples
+    --------
+    >>> from exactbound.models import MicrochoiceTree
+    >>> X, y = [["sun"], ["rain"]] * 100, ["go", "stay"] * 100
+    >>> tree = MicrochoiceTree("0.05", features=[0], values=["rain", "sun"], labels=["go", "stay"]).fit(X, y)
+    >>> print(tree.rules())
+    if x[0] == 'rain':
+        'stay'
+    else: 'go'
+    >>> print(f"{tree.bound_:.4f}")
+    0.0318
     """
+
+    bound_: Bound
+    prior_: Enclosure
+    choices_: tuple[int, ...]
+    errors_: int
+    n_leaves_: int
+    classes_: NDArray[Any]
 
     # A tree that was pickled before these existed has neither.
     confidence: Number | None = None
@@ -49,9 +101,9 @@ class MicrochoiceTree(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         delta: Number | None = _DELTA,
         *,
         confidence: Number | None = None,
-        features: Any = None,
-        values: Any = None,
-        labels: Any = None,
+        features: Collection[int | str] | None = None,
+        values: Names | NamesByColumn | None = None,
+        labels: Names | None = None,
     ) -> None:
         self.delta = delta
         self.confidence = confidence
@@ -59,7 +111,21 @@ class MicrochoiceTree(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.values = values
         self.labels = labels
 
-    def fit(self, X: Data, y: Data) -> Self:
+    def fit(self, X: Rows, y: Rows) -> Self:
+        """Grow the tree, prune it, and certify its bound.
+
+        Parameters
+        ----------
+        X : array, sparse matrix, data frame or list
+            The training examples, one in each row. Every value is a name, and none may be missing.
+        y : array, series or list
+            Their labels.
+
+        Returns
+        -------
+        MicrochoiceTree
+            This tree.
+        """
         replaced = isinstance(self.delta, _DefaultDelta) and self.confidence is not None
         delta = enclosure(read_level(None if replaced else self.delta, self.confidence), 17)
         table, targets = read_table(X), read_labels(X, y)
@@ -86,7 +152,19 @@ class MicrochoiceTree(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.bound_ = occam_upper(self.errors_, m, delta, prior=self.prior_)
         return self
 
-    def predict(self, X: Data) -> NDArray[Any]:
+    def predict(self, X: Rows) -> NDArray[Any]:
+        """Classify each row. A value that the tree never saw answers no at every split.
+
+        Parameters
+        ----------
+        X : array, sparse matrix, data frame or list
+            Examples with the columns that the tree was fitted on.
+
+        Returns
+        -------
+        ndarray
+            One label for each row.
+        """
         check_is_fitted(self)
         table = read_table(X)
         self._check_columns(X, table, reset=False)
@@ -107,9 +185,11 @@ class MicrochoiceTree(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             depth, otherwise = waiting.pop()
             indent = "    " * depth
             if isinstance(node, Leaf):
-                lines.append(f"{indent}{'else: ' if otherwise else ''}{classes[node.label]!r}")
+                lead = "else: " if otherwise else ""
+                lines.append(f"{indent}{lead}{classes[node.label]!r}")
             else:
-                lines.append(f"{indent}{'elif' if otherwise else 'if'} {names[node.column]} == {node.value!r}:")
+                keyword = "elif" if otherwise else "if"
+                lines.append(f"{indent}{keyword} {names[node.column]} == {node.value!r}:")
                 waiting += [(depth, True), (depth + 1, False)]
         return "\n".join(lines)
 
@@ -125,8 +205,38 @@ class MicrochoiceTree(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
 
-def tree_upper(model: Estimator, X: Data, *, fitted_elsewhere: bool = False) -> Bound:
-    """The `bound_` of a pipeline that ends in a MicrochoiceTree and was fitted on X, if its steps leave that valid."""
+def tree_upper(model: Classifier, X: Rows, *, fitted_elsewhere: bool = False) -> Bound:
+    """The Occam bound of a pipeline that ends in a MicrochoiceTree, if its steps leave that bound valid.
+
+    Parameters
+    ----------
+    model : Pipeline or MicrochoiceTree
+        Fitted on X. A search is refused.
+    X : array, sparse matrix, data frame or list
+        The examples that it was fitted on.
+    fitted_elsewhere : bool, default False
+        Your word that each frozen step, and each fitted estimator that a step holds, saw none of these examples.
+
+    Returns
+    -------
+    Bound
+        The tree's `bound_`.
+
+    Notes
+    -----
+    Every step before the tree, and the tree's own arguments, must be fixed before seeing the sample.
+    It refuses the same steps as `svm_margin_upper`.
+
+    Examples
+    --------
+    >>> from sklearn.pipeline import make_pipeline
+    >>> from sklearn.preprocessing import Binarizer
+    >>> from exactbound.models import MicrochoiceTree, tree_upper
+    >>> X, y = [[0.2], [0.9]] * 100, [0, 1] * 100
+    >>> model = make_pipeline(Binarizer(threshold=0.5), MicrochoiceTree("0.05")).fit(X, y)
+    >>> print(f"{tree_upper(model, X):.4f}")
+    0.0713
+    """
     chain = take_apart(model)
     # A subclass is refused too: it may declare its sets while it fits.
     if type(chain.final) is not MicrochoiceTree:

@@ -60,13 +60,18 @@ def _joined(yes: _Frontier, no: _Frontier, split_cost: float, leaf_errors: int, 
     # A branch's majority never errs more than its parent's, so no pruning has more than leaf_errors.
     costs = np.full(leaf_errors + 1, math.inf)
     picks = np.full((2, leaf_errors + 1), _PRUNED)
-    flipped = len(yes.errors) > len(no.errors)
-    short, long = (no, yes) if flipped else (yes, no)
+    yes_picks, no_picks = picks
+    if len(yes.errors) > len(no.errors):
+        short, short_picks, long, long_picks = no, no_picks, yes, yes_picks
+    else:
+        short, short_picks, long, long_picks = yes, yes_picks, no, no_picks
     for entry, (errors, cost) in enumerate(zip(short.errors, short.costs, strict=True)):
         together = long.costs + (cost + split_cost)
         better = np.flatnonzero(together < costs[long.errors + errors])
         places = long.errors[better] + errors
-        costs[places], picks[int(flipped), places], picks[int(not flipped), places] = together[better], entry, better
+        costs[places] = together[better]
+        short_picks[places] = entry
+        long_picks[places] = better
     costs[leaf_errors], picks[:, leaf_errors] = leaf_cost, _PRUNED
     kept = np.flatnonzero(costs < np.minimum.accumulate(np.append(math.inf, costs[:-1])))
     return _Frontier(kept, costs[kept], *picks[:, kept])

@@ -26,7 +26,9 @@ def spell_text(text: str) -> list[int]:
     """Of 32 options, 26 are small letters, one leads to ASCII, one to all Unicode, and four end the text."""
     choices = []
     for character in text:
-        choices += [32] if "a" <= character <= "z" else [32, 128 if character.isascii() else _CODE_POINTS]
+        choices.append(32)
+        if not "a" <= character <= "z":
+            choices.append(128 if character.isascii() else _CODE_POINTS)
     return [*choices, 8]
 
 
