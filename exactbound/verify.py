@@ -3,6 +3,7 @@
 This file runs alone on the standard library and shares no code with the library that writes
 certificates. It never computes a bound. It puts each claimed value into the theorem's inequality
 and decides that inequality by sums with directed rounding, or by integers where it is a tie.
+Each theorem is one rule: a subclass of `Row`, listed in `RULES`.
 docs/tables.md gives the format, and docs/certificates.md the error analysis.
 
 Exit status: 0 verified, 1 refuted, 2 not a certificate or no report written, 3 undecided, 70 a bug,
@@ -19,8 +20,9 @@ import os
 import re
 import sys
 import traceback
+from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass, field
@@ -28,10 +30,10 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache, wraps
 from itertools import count
-from typing import Any, NoReturn, TextIO, TypeVar
+from typing import Any, ClassVar, NoReturn, TextIO, TypeVar
 
 FORMAT = "exactbound-certificate"
-VERSION = 1
+VERSIONS = (1, 2)
 EXIT_STATUS = {"verified": 0, "refuted": 1, "undecided": 3}
 
 # Past any of these the answer is "undecided".
@@ -43,6 +45,7 @@ MAX_EXPANDED_EXPONENT = 20_000  # of a number that must be written out as a frac
 MAX_TERMS = 3_000_000  # in one sum
 MAX_TIE_BITS = 2**19  # in an integer that settles a tie
 EXTRA_DIGITS = (15, 50, 200, 420, 600)  # tried in turn, beyond the digits of the value and of m
+MAX_CATONI_DIGITS = 100_000  # which only tiny exponents can afford
 MAX_WORK = 5 * 10**9  # for one claim, in the units of `spend`
 
 SUM_DIGITS = MAX_CHARACTERS + 100  # in sums of shares and of failure probabilities
@@ -252,6 +255,12 @@ class Interval:
             self.digits,
         )
 
+    def times(self, other: Interval) -> Interval:
+        require(self.lo >= 0 and other.lo >= 0, "a product is of intervals that are not negative")
+        spend(5000 + product_work(4 * self.digits, 4 * self.digits))
+        down, up = contexts(self.digits)
+        return Interval(down.multiply(self.lo, other.lo), up.multiply(self.hi, other.hi), self.digits)
+
     def __truediv__(self, other: Interval) -> Interval:
         require(self.lo >= 0 and other.lo > 0, "a quotient is of positive intervals")
         down, up = contexts(self.digits)
@@ -288,6 +297,25 @@ class Interval:
 def exp_work(digits: int) -> int:
     """Return the work of a logarithm, or of two exponentials."""
     return (digits + 100) ** 3 // 50
+
+
+def one_minus_exp(y: Interval) -> Interval:
+    """Enclose 1 − e^−y, losing few digits however small y is."""
+    require(y.lo >= 0, "the exponent of a decay is not negative")
+    digits = y.digits
+    if y.hi > Decimal("0.001"):
+        # e^−y is below 10^(−0.43·y), so it needs that many fewer digits. Any number of digits is sound.
+        fewer = max(digits - 43 * int(y.lo) // 100, 20)
+        return Interval.of(1, digits) - (Interval.of(0, fewer) - y).exp()
+    negligible = contexts(digits)[1].scaleb(y.hi, -digits)
+    total, term = Interval.of(0, digits), y
+    for i in count(1):
+        if term.hi <= negligible:
+            break
+        total = total + term if i % 2 else total - term
+        term = term.times(y) * Fraction(1, i + 1)
+    # The terms y^i/i! alternate in sign and fall, so the rest is no larger than the first omitted one.
+    return total + Interval(term.hi.copy_negate(), term.hi, digits)
 
 
 @remembered
@@ -441,285 +469,8 @@ def taylor_sums(k: int, j: int, step: int, rho: Fraction, parts: int, unit: int,
     return mean, height, radius + 2 * last
 
 
-# ---- What a certificate says ----
+# ---- Reading fields: whatever is not understood is refused ----
 
-
-@dataclass(frozen=True)
-class Row:
-    """One classifier's inputs. Those that its theorem does not take keep their neutral defaults."""
-
-    label: str
-    theorem: str
-    delta: Number
-    examples: int
-    errors: tuple[int, int] = (0, 0)  # fewest, most
-    rate: tuple[Fraction, Fraction] | None = None  # the least and greatest error rate as reported
-    prior: Number = Number("1", Fraction(1))
-    bits: Fraction = Fraction(0)
-    nats: Fraction = Fraction(0)
-    size: int = 0
-    error: Fraction = Fraction(0)
-    divergence: Fraction = Fraction(0)
-    constant: str = ""
-    draws: int = 0
-    draws_delta: Number | None = None
-
-    @property
-    def trials(self) -> int:
-        return self.examples - self.size
-
-
-@dataclass(frozen=True)
-class Claim:
-    index: int  # of its row
-    row: Row
-    side: str
-    value: Number
-    share: Fraction
-
-    def precisions(self) -> list[int]:
-        of_value, of_examples = len(str(self.value.coefficient)), len(str(self.row.examples))
-        # A long value is seldom as close to its bound as it is long, so it is tried at fewer digits first.
-        short = [digits for digits in (60, 240) if 2 * digits < of_value]
-        return [of_examples + digits for digits in (*short, *(of_value + extra for extra in EXTRA_DIGITS))]
-
-    # The level is the probability with which this one inequality may fail:
-    #   holdout, pac-bayes   δ·share
-    #   occam                δ·share·P(c), with P(c) = prior, 2^−bits or e^−nats
-    #   compression          δ·share/(m·C(m, size))
-
-    def ln_level(self, digits: int) -> Interval:
-        row = self.row
-        logarithm = ln_product(self._level_factors(), digits) - Interval.of(row.nats, digits)
-        return logarithm - ln_choose(row.examples, row.size, digits)
-
-    def level_equals(self, product: Product) -> bool:
-        # For rational nats other than 0, e^−nats is transcendental, and no Product is.
-        row = self.row
-        return not row.nats and equal(self._level_factors(), [*product, (choose(row.examples, row.size), 1)])
-
-    def _level_factors(self) -> Product:
-        row = self.row
-        sizes = row.examples if row.theorem == "compression" else 1
-        return [*row.delta.product(), (self.share, 1), *row.prior.product(), (2, -row.bits), (sizes, -1)]
-
-
-# ---- The holdout, Occam and compression bounds: is a binomial tail at most the level? ----
-
-
-def binomial_claim_is_safe(claim: Claim) -> bool:
-    """Decide Pr[Binomial(n, p) ≤ k] ≤ level. A lower bound is an upper bound on the rate of successes."""
-    n, (fewest, most), upper = claim.row.trials, claim.row.errors, claim.side == "upper"
-    k = most if upper else n - fewest
-    value = Decimal(claim.value.text)
-    if value >= 1 if upper else value <= 0:
-        return True
-    if k == n or not 0 <= value <= 1:
-        return False
-    precisions = claim.precisions()
-    if claim.ln_level(precisions[0]).hi >= 0 and claim.level_equals([]):
-        return True  # no probability exceeds 1
-    if value in (0, 1):
-        return False  # p = 0, so the tail is 1
-    if n == 2 * k + 1 and value == Decimal("0.5") and is_tie(claim, [(2, -1)]):
-        return True  # by symmetry the tail is 1/2
-
-    for digits in precisions:
-        # The value is subtracted before it is rounded, so 1 − value loses no digits.
-        x, one = Interval.of(value, digits), Interval.of(1, digits)
-        complement = one - Interval(value, value, digits)
-        p, q = (x, complement) if upper else (complement, x)
-        ln_level = claim.ln_level(digits)
-        # Sum the tail whose terms decrease from the start, which is the short way.
-        if (p * (n + 1)).lo >= k + 1:
-            sign = compare_tail(k, n, p, q, ln_level)
-        else:
-            sign = -compare_tail(n - k - 1, n, q, p, (one - ln_level.exp()).ln())
-        if sign:
-            return sign < 0
-        if digits == precisions[0] and binomial_tie(claim, k, n):
-            return True
-    raise BeyondLimits("the value is too close to the bound to tell them apart")
-
-
-def compare_tail(k: int, n: int, p: Interval, q: Interval, ln_target: Interval) -> int:
-    """Return the sign of Pr[Binomial(n, p) ≤ k] − target, or 0 if this precision cannot tell."""
-    digits = p.digits
-    gap = ln_target - (ln_choose(n, k, digits) + p.ln() * k + q.ln() * (n - k))
-    # The tail over its last term is at least 1, and at most n + 1 if the terms fall. So the target is clamped
-    # to [e^−1, e^200]. Only a sum above the clamped top could mislead, and that decides nothing.
-    lo, hi = (min(max(end, Decimal(-1)), Decimal(200)) for end in (gap.lo, gap.hi))
-    target_lo, target_hi = Interval(lo, hi, digits).exp().scaled()
-    for sum_lo, sum_hi in sum_enclosures(k, n - k + 1, 1, q / p):
-        if sum_hi < target_lo:
-            return -1
-        if sum_lo > target_hi:
-            return 1 if gap.hi <= hi else 0
-    return 0
-
-
-def is_tie(claim: Claim, product: Product) -> bool:
-    try:
-        return claim.level_equals(product)
-    except BeyondLimits:
-        return False
-
-
-def binomial_tie(claim: Claim, k: int, n: int) -> bool:
-    """Tell whether the level is exactly the tail, or exactly a number known to be no smaller."""
-    upper = claim.side == "upper"
-    try:
-        q_factors: Product = [(1 - claim.value.fraction(), 1)] if upper else claim.value.product()
-        q_power = [(base, power * (n - k)) for base, power in q_factors]
-        # The union bound, tail ≤ C(n, k)·q^(n−k), is closer than any precision when q is minute.
-        if claim.level_equals([(choose(n, k), 1), *q_power]):
-            return True
-        p = claim.value.fraction() if upper else 1 - claim.value.fraction()
-        step_bits = (n * p.denominator).bit_length()
-        check_tie_size(k * step_bits)
-    except BeyondLimits:
-        return False
-    # With p = a/d and q = b/d, the tail is q^(n−k)·d^−k·Σ C(n, i)·a^i·b^(k−i) over i ≤ k.
-    spend(k * product_work(k * step_bits // 2, step_bits))
-    a, b = p.numerator, p.denominator - p.numerator
-    term = total = 1
-    for i in range(k):
-        term = term * (a * (n - i)) // (i + 1)
-        total = total * b + term
-    return is_tie(claim, [(total, 1), (p.denominator, -k), *q_power])
-
-
-# ---- The PAC-Bayes bound: is m·kl(error, value) at least divergence + ln(constant/level)? ----
-
-
-def pac_bayes_claim_is_safe(claim: Claim) -> bool:
-    row, m, p = claim.row, claim.row.examples, claim.value.fraction()
-    # Every constant is at least 2, so the budget is positive and the bound is above the error, or is 1.
-    if p >= 1 or p <= row.error:
-        return p >= 1
-    precisions = claim.precisions()
-    for digits in precisions:
-        budget = Interval.of(row.divergence, digits) + ln_constant(row.constant, m, digits)
-        budget -= claim.ln_level(digits)
-        # kl(q, p) falls as q rises to p, so each verdict takes the end that is worst for it.
-        q_lo, q_hi = raised_error(row, digits)
-        if q_hi < p and ln_product(exp_kl(q_hi, p, m), digits).lo > budget.hi:
-            return True
-        if q_lo >= p or ln_product(exp_kl(q_lo, p, m), digits).hi < budget.lo:
-            return False
-        if digits == precisions[1] and pac_bayes_tie(claim, q_lo):
-            return True
-    raise BeyondLimits("the value is too close to the bound to tell them apart")
-
-
-def exp_kl(q: Fraction, p: Fraction, times: int) -> Product:
-    """Return exp(times·kl(q, p))."""
-    require(0 <= q < 1 and 0 < p < 1, "kl(q, p) has 0 ≤ q < 1 and 0 < p < 1")
-    spend(2 * product_work(bit_size(q), bit_size(p)))
-    factors: Product = [((1 - q) / (1 - p), times * (1 - q))]
-    return [(q / p, times * q), *factors] if q else factors
-
-
-@remembered
-def ln_constant(name: str, m: int, digits: int) -> Interval:
-    if name != "xi":
-        return ln_product(constant_product(name, m), digits)
-    # ξ(m) = Σ m!/((m − j)!·m^j) over 0 ≤ j ≤ m: one more than Ramanujan's Q(m).
-    *_, (lo, hi) = sum_enclosures(m, m, 0, Interval.of(1, digits))
-    return (Interval(Decimal(lo), Decimal(hi), digits) * Fraction(1, 10**digits)).ln()
-
-
-def constant_product(name: str, m: int) -> Product:
-    if name == "m+1":
-        return [(m + 1, 1)]
-    if name == "2sqrt(m)":
-        return [(2, 1), (m, Fraction(1, 2))]
-    check_tie_size(m * m.bit_length())
-    spend(m * product_work(m * m.bit_length() // 5, m.bit_length()))
-    term = total = 1
-    for j in range(m):
-        term *= m - j
-        total = total * m + term
-    return [(total, 1), (m, -m)]
-
-
-def raised_error(row: Row, digits: int) -> tuple[Fraction, Fraction]:
-    """Enclose the q ≥ error at which draws·kl(error, q) = ln(1/draws_delta). Without draws it is error."""
-    error = row.error
-    if row.draws_delta is None or equal(row.draws_delta.product(), []):
-        return error, error
-    budget = ln_product(row.draws_delta.product(), digits) * Fraction(-1, row.draws)
-    unit = Fraction(1, 10**digits)
-
-    def excess(q: Fraction) -> Interval:
-        return ln_product(exp_kl(error, q, 1), digits) - budget
-
-    # Newton's method, kept inside a bracket, only guesses; the signs checked after it are the proof.
-    below, above = error, Fraction(1)
-    guess = first_guess(error, budget)
-    for _ in range(4 * digits):
-        if not below < guess < above:
-            guess = above - (above - below) / 16
-        miss = Fraction(excess(guess).scaled()[0], 10**digits)
-        below, above = (below, guess) if miss > 0 else (guess, above)
-        step = miss * guess * (1 - guess) / (guess - error)
-        guess = round((guess - step) / unit) * unit
-        if min(abs(miss), abs(step), above - below) < 1000 * unit:
-            break
-    guess = min(max(guess, below), above)
-    # Where kl is flat, its sign shows only further from the root.
-    flatness = math.floor(guess * (1 - guess) / (guess - error + unit))
-    for places in range(digits - 4 - len(str(flatness)), 0, -3):
-        lo, hi = (
-            max(guess - Fraction(1, 10**places), error),
-            min(guess + Fraction(1, 10**places), Fraction(1)),
-        )
-        if (lo == error or excess(lo).hi < 0) and (hi == 1 or excess(hi).lo > 0):
-            return lo, hi
-    return error, Fraction(1)
-
-
-def first_guess(error: Fraction, budget: Interval) -> Fraction:
-    """Guess the raised error from above, and so nearly that Newton's method needs few steps."""
-    digits, one = budget.digits, 10**budget.digits
-    b, e = budget.scaled()[1], math.ceil(error * one)
-    # kl(e, q) is at least (q − e)²/(2q), and (q − e)²/(2(1 − e)), and (1 − e)·(ln((1 − e)/(1 − q)) − 1).
-    rise = min(b + math.isqrt(b * b + 2 * b * e), math.isqrt(2 * b * (one - e + 1))) + 1
-    exponent = Interval.of(-1 - Fraction(b, one) / (1 - error), digits)
-    gap = (exponent.exp() * (1 - error)).scaled()[0]
-    return Fraction(min(e + rise, one - max(gap, 1)), one)
-
-
-def pac_bayes_tie(claim: Claim, near: Fraction) -> bool:
-    """Tell whether the inequality is an equality, given a number near the raised error."""
-    row, p, q = claim.row, claim.value.fraction(), claim.row.error
-    if row.divergence:
-        return False  # by Baker's theorem, as the raised error is algebraic
-    # Draws raise the error even when `near` cannot be told from it, unless they may always fail.
-    if row.draws_delta and not equal(row.draws_delta.product(), []):
-        q = near.limit_denominator(10**20)
-        if not row.error < q < p or not equal(exp_kl(row.error, q, -row.draws), row.draws_delta.product()):
-            return False
-    try:
-        return claim.level_equals(constant_product(row.constant, row.examples) + exp_kl(q, p, -row.examples))
-    except BeyondLimits:
-        return False
-
-
-# ---- Reading a certificate: whatever is not understood is refused ----
-
-# For each theorem: the fields that its rows must have, those they may have, its sides and its rule.
-THEOREMS = {
-    "holdout": (("errors",), (), ("lower", "upper"), binomial_claim_is_safe),
-    "occam": (("errors",), ("prior", "bits", "nats"), ("lower", "upper"), binomial_claim_is_safe),
-    "compression": (("errors", "size"), (), ("upper",), binomial_claim_is_safe),
-    "pac-bayes": (
-        ("error", "divergence", "constant"),
-        ("draws", "draws_delta"),
-        ("upper",),
-        pac_bayes_claim_is_safe,
-    ),
-}
 DECIMAL = re.compile(r"(-?[0-9]+)(?:\.([0-9]+))?(?:[eE]([-+]?[0-9]+))?")
 RATIO = re.compile(r"([0-9]+)/([1-9][0-9]*)")
 POWER = re.compile(r"([2-9]|10)\^([-+]?[0-9]+)")
@@ -780,6 +531,10 @@ def read_count(where: str, found: object, least: int, most: int | None = None) -
     return found
 
 
+def read_positive_count(where: str, found: object) -> int:
+    return read_count(where, found, 1)
+
+
 def read_number(where: str, found: object) -> Number:
     text = read_text(where, found)
     if len(text) > MAX_CHARACTERS:
@@ -814,61 +569,563 @@ def read_amount(where: str, found: object, most: int | None = None) -> Fraction:
     return amount
 
 
+def read_proportion(where: str, found: object) -> Fraction:
+    return read_amount(where, found, 1)
+
+
+def read_positive_amount(where: str, found: object) -> Fraction:
+    if read_number(where, found).coefficient <= 0:
+        raise invalid(where, found, "above 0")
+    return read_amount(where, found)
+
+
 def read_rate(where: str, found: object) -> tuple[Fraction, Fraction]:
     rate = read_object(where, found, ("quantity", "value", "within"))
-    error = read_amount(f"{where}.value", rate["value"], 1)
+    error = read_proportion(f"{where}.value", rate["value"])
     if read_choice(f"{where}.quantity", rate["quantity"], ("error", "accuracy")) == "accuracy":
         error = 1 - error
     within = read_amount(f"{where}.within", rate["within"])
     return max(error - within, Fraction(0)), min(error + within, Fraction(1))
 
 
-def read_row(where: str, found: object, delta: Number | None) -> Row:
+def spelled(item: object) -> str:
+    """Show an input that has been read as it was written, unless that hides its size."""
+    text = str(item)
+    return format(Decimal(text), "e") if ODD_EXPONENTIAL.fullmatch(text) else text
+
+
+def spelled_rate(rate: dict[str, str]) -> str:
+    return f"{spelled(rate['value'])} +/- {spelled(rate['within'])} ({rate['quantity']})"
+
+
+# ---- Rows and claims: what every theorem has in common ----
+
+
+@dataclass(frozen=True)
+class Field:
+    """How a row's field is read, and how the report shows it."""
+
+    read: Callable[..., object]  # takes its place, its content, and the values of the fields in `given`
+    given: tuple[str, ...] = ()  # required fields that are declared before it
+    show: Callable[[Any], str] = spelled
+
+
+@dataclass(frozen=True)
+class Level:
+    """The probability with which one inequality may fail: factors·e^−nats/C(n, k), for `subsets` = (n, k)."""
+
+    factors: Product
+    nats: Fraction = Fraction(0)
+    subsets: tuple[int, int] = (0, 0)
+
+    def ln(self, digits: int) -> Interval:
+        logarithm = ln_product(self.factors, digits) - Interval.of(self.nats, digits)
+        return logarithm - ln_choose(*self.subsets, digits)
+
+    def equals(self, product: Product) -> bool:
+        # For rational nats other than 0, e^−nats is transcendental, and no Product is.
+        return not self.nats and equal(self.factors, [*product, (choose(*self.subsets), 1)])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row(ABC):
+    """One classifier's inputs. Each theorem's rule is a subclass, with an attribute for each of its fields."""
+
+    theorem: ClassVar[str]
+    first_version: ClassVar[int]  # of the format
+    required: ClassVar[Mapping[str, Field]]
+    optional: ClassVar[Mapping[str, Field]] = {}
+    sides: ClassVar[tuple[str, ...]]
+    subject: ClassVar[str]  # what is bounded, with {} for "error" or "accuracy"
+
+    label: str
+    examples: int
+    delta: Number
+    rate: tuple[Fraction, Fraction] | None = None  # the least and greatest error rate as reported
+
+    @abstractmethod
+    def is_safe(self, claim: Claim) -> bool:
+        """Decide a claim about this row, or raise BeyondLimits."""
+
+    @abstractmethod
+    def covers(self, least: Fraction, greatest: Fraction) -> bool:
+        """Tell whether the inputs allow for every error rate in this range."""
+
+    @staticmethod
+    def unmet_need(keys: Collection[str]) -> str | None:
+        """Say what a row with these fields must have, if its optional ones do not go together."""
+        return None
+
+    def level(self, allowed: Product) -> Level:
+        """Return the level of a claim that is allowed δ·share."""
+        return Level(allowed)
+
+    def further_risks(self) -> dict[str, Number]:
+        """Return the probabilities of failure that are no part of δ, by the names of their fields."""
+        return {}
+
+    def conditions(self) -> list[str]:
+        """Return what the guarantee must assume for this row, beyond what it assumes for all."""
+        return []
+
+
+@dataclass(frozen=True)
+class Claim:
+    index: int  # of its row
+    row: Row
+    side: str
+    value: Number
+    share: Fraction
+
+    @property
+    def level(self) -> Level:
+        return self.row.level([*self.row.delta.product(), (self.share, 1)])
+
+    def precisions(self) -> list[int]:
+        of_value, of_examples = len(str(self.value.coefficient)), len(str(self.row.examples))
+        # A long value is seldom as close to its bound as it is long, so it is tried at fewer digits first.
+        short = [digits for digits in (60, 240) if 2 * digits < of_value]
+        return [of_examples + digits for digits in (*short, *(of_value + extra for extra in EXTRA_DIGITS))]
+
+
+# ---- The holdout, Occam and compression rules: is a binomial tail at most the level? ----
+
+
+def read_size(where: str, found: object, examples: int) -> int:
+    return read_count(where, found, 0, examples)
+
+
+def read_errors(where: str, found: object, examples: int, left_out: int = 0) -> tuple[int, int]:
+    if not isinstance(found, list) or len(found) != 2:
+        raise invalid(where, found, "a pair [fewest, most]")
+    fewest = read_count(f"{where}[0]", found[0], 0, examples - left_out)
+    return fewest, read_count(f"{where}[1]", found[1], fewest, examples - left_out)
+
+
+def spelled_errors(errors: list[int]) -> str:
+    fewest, most = errors
+    return str(most) if fewest == most else f"{fewest} to {most}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class BinomialRow(Row):
+    """What the rules for a count of errors share."""
+
+    errors: tuple[int, int]  # fewest, most
+
+    @property
+    def trials(self) -> int:
+        return self.examples
+
+    def covers(self, least: Fraction, greatest: Fraction) -> bool:
+        fewest, most = math.ceil(least * self.trials), math.floor(greatest * self.trials)
+        return self.errors[0] <= fewest <= most <= self.errors[1]
+
+    def is_safe(self, claim: Claim) -> bool:
+        """Decide Pr[Binomial(n, p) ≤ k] ≤ level. A lower bound is an upper bound on the rate of successes."""
+        n, (fewest, most), upper = self.trials, self.errors, claim.side == "upper"
+        k = most if upper else n - fewest
+        value = Decimal(claim.value.text)
+        if (upper and value >= 1) or (not upper and value <= 0):
+            return True
+        if k == n or not 0 <= value <= 1:
+            return False
+        precisions = claim.precisions()
+        if claim.level.ln(precisions[0]).hi >= 0 and claim.level.equals([]):
+            return True  # no probability exceeds 1
+        if value in (0, 1):
+            return False  # p = 0, so the tail is 1
+        if n == 2 * k + 1 and value == Decimal("0.5") and is_tie(claim, [(2, -1)]):
+            return True  # by symmetry the tail is 1/2
+
+        for digits in precisions:
+            # The value is subtracted before it is rounded, so 1 − value loses no digits.
+            x, one = Interval.of(value, digits), Interval.of(1, digits)
+            complement = one - Interval(value, value, digits)
+            p, q = (x, complement) if upper else (complement, x)
+            ln_level = claim.level.ln(digits)
+            # Sum the tail whose terms decrease from the start, which is the short way.
+            if (p * (n + 1)).lo >= k + 1:
+                sign = compare_tail(k, n, p, q, ln_level)
+            else:
+                sign = -compare_tail(n - k - 1, n, q, p, (one - ln_level.exp()).ln())
+            if sign:
+                return sign < 0
+            if digits == precisions[0] and binomial_tie(claim, k, n):
+                return True
+        raise BeyondLimits("the value is too close to the bound to tell them apart")
+
+
+@dataclass(frozen=True, kw_only=True)
+class HoldoutRow(BinomialRow):
+    """The test set bound, at the level δ·share."""
+
+    theorem = "holdout"
+    first_version = 1
+    required: ClassVar = {"errors": Field(read_errors, ("examples",), spelled_errors)}
+    sides = ("lower", "upper")
+    subject = "true {}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class OccamRow(BinomialRow):
+    """Occam's razor, at the level δ·share·P(c), with P(c) = prior, 2^−bits or e^−nats."""
+
+    theorem = "occam"
+    first_version = 1
+    required: ClassVar = {"errors": Field(read_errors, ("examples",), spelled_errors)}
+    optional: ClassVar = {"prior": Field(read_probability), "bits": Field(read_amount), "nats": Field(read_amount)}
+    sides = ("lower", "upper")
+    subject = "true {}"
+
+    prior: Number = Number("1", Fraction(1))
+    bits: Fraction = Fraction(0)
+    nats: Fraction = Fraction(0)
+
+    @staticmethod
+    def unmet_need(keys: Collection[str]) -> str | None:
+        if sum(key in keys for key in OccamRow.optional) != 1:
+            return 'exactly one of "prior", "bits" and "nats"'
+        return None
+
+    def level(self, allowed: Product) -> Level:
+        return Level([*allowed, *self.prior.product(), (2, -self.bits)], nats=self.nats)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CompressionRow(BinomialRow):
+    """The sample compression bound, on the examples left out, at the level δ·share/(m·C(m, size))."""
+
+    theorem = "compression"
+    first_version = 1
+    required: ClassVar = {
+        "size": Field(read_size, ("examples",)),
+        "errors": Field(read_errors, ("examples", "size"), spelled_errors),
+    }
+    sides = ("upper",)
+    subject = "true {}"
+
+    size: int
+
+    @property
+    def trials(self) -> int:
+        return self.examples - self.size
+
+    def level(self, allowed: Product) -> Level:
+        return Level([*allowed, (self.examples, -1)], subsets=(self.examples, self.size))
+
+
+def compare_tail(k: int, n: int, p: Interval, q: Interval, ln_target: Interval) -> int:
+    """Return the sign of Pr[Binomial(n, p) ≤ k] − target, or 0 if this precision cannot tell."""
+    digits = p.digits
+    gap = ln_target - (ln_choose(n, k, digits) + p.ln() * k + q.ln() * (n - k))
+    # The tail over its last term is at least 1, and at most n + 1 if the terms fall. So the target is clamped
+    # to [e^−1, e^200]. Only a sum above the clamped top could mislead, and that decides nothing.
+    lo, hi = (min(max(end, Decimal(-1)), Decimal(200)) for end in (gap.lo, gap.hi))
+    target_lo, target_hi = Interval(lo, hi, digits).exp().scaled()
+    for sum_lo, sum_hi in sum_enclosures(k, n - k + 1, 1, q / p):
+        if sum_hi < target_lo:
+            return -1
+        if sum_lo > target_hi:
+            return 1 if gap.hi <= hi else 0
+    return 0
+
+
+def is_tie(claim: Claim, product: Product) -> bool:
+    try:
+        return claim.level.equals(product)
+    except BeyondLimits:
+        return False
+
+
+def binomial_tie(claim: Claim, k: int, n: int) -> bool:
+    """Tell whether the level is exactly the tail, or exactly a number known to be no smaller."""
+    upper = claim.side == "upper"
+    try:
+        q_factors: Product = [(1 - claim.value.fraction(), 1)] if upper else claim.value.product()
+        q_power = [(base, power * (n - k)) for base, power in q_factors]
+        # The union bound, tail ≤ C(n, k)·q^(n−k), is closer than any precision when q is minute.
+        if claim.level.equals([(choose(n, k), 1), *q_power]):
+            return True
+        p = claim.value.fraction() if upper else 1 - claim.value.fraction()
+        step_bits = (n * p.denominator).bit_length()
+        check_tie_size(k * step_bits)
+    except BeyondLimits:
+        return False
+    # With p = a/d and q = b/d, the tail is q^(n−k)·d^−k·Σ C(n, i)·a^i·b^(k−i) over i ≤ k.
+    spend(k * product_work(k * step_bits // 2, step_bits))
+    a, b = p.numerator, p.denominator - p.numerator
+    term = total = 1
+    for i in range(k):
+        term = term * (a * (n - i)) // (i + 1)
+        total = total * b + term
+    return is_tie(claim, [(total, 1), (p.denominator, -k), *q_power])
+
+
+# ---- The PAC-Bayes rule: is m·kl(error, value) at least divergence + ln(constant/level)? ----
+
+
+def read_constant(where: str, found: object) -> str:
+    return str(read_choice(where, found, ("m+1", "2sqrt(m)", "xi")))
+
+
+@dataclass(frozen=True, kw_only=True)
+class StochasticRow(Row):
+    """What the rules for a stochastic classifier share."""
+
+    error: Fraction
+    divergence: Fraction
+
+    def covers(self, least: Fraction, greatest: Fraction) -> bool:
+        return self.error >= greatest
+
+
+@dataclass(frozen=True, kw_only=True)
+class PacBayesRow(StochasticRow):
+    """The PAC-Bayes bound in its kl form, at the level δ·share."""
+
+    theorem = "pac-bayes"
+    first_version = 1
+    required: ClassVar = {
+        "error": Field(read_proportion),
+        "divergence": Field(read_amount),
+        "constant": Field(read_constant),
+    }
+    optional: ClassVar = {"draws": Field(read_positive_count), "draws_delta": Field(read_probability)}
+    sides = ("upper",)
+    subject = "the stochastic classifier's true {}"
+
+    constant: str
+    draws: int = 0
+    draws_delta: Number | None = None
+
+    @staticmethod
+    def unmet_need(keys: Collection[str]) -> str | None:
+        if ("draws" in keys) != ("draws_delta" in keys):
+            return 'both of "draws" and "draws_delta", or neither'
+        return None
+
+    def further_risks(self) -> dict[str, Number]:
+        return {"draws_delta": self.draws_delta} if self.draws_delta else {}
+
+    def conditions(self) -> list[str]:
+        return ["the draws of each stochastic classifier are independent"] if self.draws else []
+
+    def is_safe(self, claim: Claim) -> bool:
+        m, p = self.examples, claim.value.fraction()
+        # Every constant is at least 2, so the budget is positive and the bound is above the error, or is 1.
+        if p >= 1 or p <= self.error:
+            return p >= 1
+        precisions = claim.precisions()
+        for digits in precisions:
+            budget = Interval.of(self.divergence, digits) + ln_constant(self.constant, m, digits)
+            budget -= claim.level.ln(digits)
+            # kl(q, p) falls as q rises to p, so each verdict takes the end that is worst for it.
+            q_lo, q_hi = self.raised_error(digits)
+            if q_hi < p and ln_product(exp_kl(q_hi, p, m), digits).lo > budget.hi:
+                return True
+            if q_lo >= p or ln_product(exp_kl(q_lo, p, m), digits).hi < budget.lo:
+                return False
+            if digits == precisions[1] and self.is_equality(claim, q_lo):
+                return True
+        raise BeyondLimits("the value is too close to the bound to tell them apart")
+
+    def raised_error(self, digits: int) -> tuple[Fraction, Fraction]:
+        """Enclose the q ≥ error at which draws·kl(error, q) = ln(1/draws_delta). Without draws it is error."""
+        error = self.error
+        if self.draws_delta is None or equal(self.draws_delta.product(), []):
+            return error, error
+        budget = ln_product(self.draws_delta.product(), digits) * Fraction(-1, self.draws)
+        unit = Fraction(1, 10**digits)
+
+        def excess(q: Fraction) -> Interval:
+            return ln_product(exp_kl(error, q, 1), digits) - budget
+
+        # Newton's method, kept inside a bracket, only guesses; the signs checked after it are the proof.
+        below, above = error, Fraction(1)
+        guess = first_guess(error, budget)
+        for _ in range(4 * digits):
+            if not below < guess < above:
+                guess = above - (above - below) / 16
+            miss = Fraction(excess(guess).scaled()[0], 10**digits)
+            below, above = (below, guess) if miss > 0 else (guess, above)
+            step = miss * guess * (1 - guess) / (guess - error)
+            guess = round((guess - step) / unit) * unit
+            if min(abs(miss), abs(step), above - below) < 1000 * unit:
+                break
+        guess = min(max(guess, below), above)
+        # Where kl is flat, its sign shows only further from the root.
+        flatness = math.floor(guess * (1 - guess) / (guess - error + unit))
+        for places in range(digits - 4 - len(str(flatness)), 0, -3):
+            lo, hi = (
+                max(guess - Fraction(1, 10**places), error),
+                min(guess + Fraction(1, 10**places), Fraction(1)),
+            )
+            if (lo == error or excess(lo).hi < 0) and (hi == 1 or excess(hi).lo > 0):
+                return lo, hi
+        return error, Fraction(1)
+
+    def is_equality(self, claim: Claim, near: Fraction) -> bool:
+        """Tell whether the inequality is an equality, given a number near the raised error."""
+        p, q = claim.value.fraction(), self.error
+        if self.divergence:
+            return False  # by Baker's theorem, as the raised error is algebraic
+        # Draws raise the error even when `near` cannot be told from it, unless they may always fail.
+        if self.draws_delta and not equal(self.draws_delta.product(), []):
+            q = near.limit_denominator(10**20)
+            if not self.error < q < p or not equal(exp_kl(self.error, q, -self.draws), self.draws_delta.product()):
+                return False
+        try:
+            return claim.level.equals(constant_product(self.constant, self.examples) + exp_kl(q, p, -self.examples))
+        except BeyondLimits:
+            return False
+
+
+def exp_kl(q: Fraction, p: Fraction, times: int) -> Product:
+    """Return exp(times·kl(q, p))."""
+    require(0 <= q < 1 and 0 < p < 1, "kl(q, p) has 0 ≤ q < 1 and 0 < p < 1")
+    spend(2 * product_work(bit_size(q), bit_size(p)))
+    factors: Product = [((1 - q) / (1 - p), times * (1 - q))]
+    return [(q / p, times * q), *factors] if q else factors
+
+
+@remembered
+def ln_constant(name: str, m: int, digits: int) -> Interval:
+    if name != "xi":
+        return ln_product(constant_product(name, m), digits)
+    # ξ(m) = Σ m!/((m − j)!·m^j) over 0 ≤ j ≤ m: one more than Ramanujan's Q(m).
+    *_, (lo, hi) = sum_enclosures(m, m, 0, Interval.of(1, digits))
+    return (Interval(Decimal(lo), Decimal(hi), digits) * Fraction(1, 10**digits)).ln()
+
+
+def constant_product(name: str, m: int) -> Product:
+    if name == "m+1":
+        return [(m + 1, 1)]
+    if name == "2sqrt(m)":
+        return [(2, 1), (m, Fraction(1, 2))]
+    check_tie_size(m * m.bit_length())
+    spend(m * product_work(m * m.bit_length() // 5, m.bit_length()))
+    term = total = 1
+    for j in range(m):
+        term *= m - j
+        total = total * m + term
+    return [(total, 1), (m, -m)]
+
+
+def first_guess(error: Fraction, budget: Interval) -> Fraction:
+    """Guess the raised error from above, and so nearly that Newton's method needs few steps."""
+    digits, one = budget.digits, 10**budget.digits
+    b, e = budget.scaled()[1], math.ceil(error * one)
+    # kl(e, q) is at least (q − e)²/(2q), and (q − e)²/(2(1 − e)), and (1 − e)·(ln((1 − e)/(1 − q)) − 1).
+    rise = min(b + math.isqrt(b * b + 2 * b * e), math.isqrt(2 * b * (one - e + 1))) + 1
+    exponent = Interval.of(-1 - Fraction(b, one) / (1 - error), digits)
+    gap = (exponent.exp() * (1 - error)).scaled()[0]
+    return Fraction(min(e + rise, one - max(gap, 1)), one)
+
+
+# ---- Catoni's rule: is value·(1 − e^−c) at least 1 − exp(−c·error − (divergence + ln(1/level))/m)? ----
+
+
+@dataclass(frozen=True, kw_only=True)
+class CatoniRow(StochasticRow):
+    """Catoni's PAC-Bayes bound, at the level δ·share."""
+
+    theorem = "catoni"
+    first_version = 2
+    required: ClassVar = {
+        "error": Field(read_proportion),
+        "divergence": Field(read_amount),
+        "c": Field(read_positive_amount),
+    }
+    sides = ("upper",)
+    subject = "the stochastic classifier's true {}"
+
+    c: Fraction
+
+    def conditions(self) -> list[str]:
+        return ["each c was fixed before the examples were seen"]
+
+    def is_safe(self, claim: Claim) -> bool:
+        p = claim.value.fraction()
+        if p >= 1:
+            return True
+        if p <= 0:
+            return p == 0 and self.error == 0 and self.divergence == 0 and claim.level.equals([])
+        # Between 0 and 1 the two sides are never equal, but tiny inputs bring them within thousands of digits.
+        digits = first = claim.precisions()[0]
+        while digits <= MAX_CATONI_DIGITS:
+            offered = one_minus_exp(Interval.of(self.c, digits)) * p
+            needed = one_minus_exp(self.exponent(claim.level, digits))
+            if offered.lo > needed.hi:
+                return True
+            if offered.hi < needed.lo:
+                return False
+            # If level = (1 − p)^m then needed ≥ p > offered, by as little as p·e^−c, which no precision may show.
+            if digits == first and is_tie(claim, [(1 - p, self.examples)]):
+                return False
+            digits += digits // 2
+        raise BeyondLimits("the value is too close to the bound to tell them apart")
+
+    def exponent(self, level: Level, digits: int) -> Interval:
+        """Enclose c·error + (divergence + ln(1/level))/m."""
+        budget = Interval.of(self.divergence, digits)
+        # A level of 1 adds exactly nothing, where the error of a logarithm would swamp a tiny divergence.
+        if not level.equals([]):
+            budget -= level.ln(digits)
+        # The level is at most 1, so the budget is at least 0.
+        budget = Interval(max(budget.lo, Decimal(0)), budget.hi, digits)
+        return Interval.of(self.c, digits) * self.error + budget * Fraction(1, self.examples)
+
+
+# ---- Reading a certificate ----
+
+RULES: tuple[type[Row], ...] = (HoldoutRow, OccamRow, CompressionRow, PacBayesRow, CatoniRow)
+THEOREMS = {rule.theorem: rule for rule in RULES}
+COMMON_FIELDS = {
+    "examples": Field(read_positive_count),
+    "delta": Field(read_probability),
+    "rate": Field(read_rate, show=spelled_rate),
+}
+
+
+def read_rule(where: str, found: object, version: int) -> type[Row]:
+    for rule in RULES:
+        if found == rule.theorem and version < rule.first_version:
+            raise InvalidCertificate(f"{where} is {brief(found)}, which version {version} of the format does not have")
+    return THEOREMS[read_choice(where, found, [rule.theorem for rule in RULES if rule.first_version <= version])]
+
+
+def read_row(where: str, found: object, delta: Number | None, version: int) -> Row:
     if not isinstance(found, dict):
         raise invalid(where, found, "an object")
-    theorem = read_choice(f"{where}.theorem", found.get("theorem"), THEOREMS)
-    required, optional, _, _ = THEOREMS[theorem]
+    rule = read_rule(f"{where}.theorem", found.get("theorem"), version)
     own_delta = () if delta else ("delta",)
-    read_object(where, found, ("theorem", "examples", *own_delta, *required), ("name", "rate", *optional))
-    if theorem == "occam" and sum(key in found for key in optional) != 1:
-        raise InvalidCertificate(f'{where} must have exactly one of "prior", "bits" and "nats"')
-    if ("draws" in found) != ("draws_delta" in found):
-        raise InvalidCertificate(f'{where} must have both of "draws" and "draws_delta", or neither')
+    read_object(where, found, ("theorem", "examples", *own_delta, *rule.required), ("name", "rate", *rule.optional))
+    if need := rule.unmet_need(found):
+        raise InvalidCertificate(f"{where} must have {need}")
 
-    m = read_count(f"{where}.examples", found["examples"], 1)
+    fields = {**COMMON_FIELDS, **rule.required, **rule.optional}
     inputs: dict[str, Any] = {"delta": delta}
-    for key, item in found.items():
-        at = f"{where}.{key}"
-        if key in ("delta", "prior", "draws_delta"):
-            inputs[key] = read_probability(at, item)
-        elif key in ("bits", "nats", "divergence", "error"):
-            inputs[key] = read_amount(at, item, 1 if key == "error" else None)
-        elif key == "size":
-            inputs[key] = read_count(at, item, 0, m)
-        elif key == "draws":
-            inputs[key] = read_count(at, item, 1)
-        elif key == "constant":
-            inputs[key] = read_choice(at, item, ("m+1", "2sqrt(m)", "xi"))
-        elif key == "rate":
-            inputs[key] = read_rate(at, item)
-    if "errors" in found:
-        at, errors, trials = f"{where}.errors", found["errors"], m - inputs.get("size", 0)
-        if not isinstance(errors, list) or len(errors) != 2:
-            raise invalid(at, errors, "a pair [fewest, most]")
-        fewest = read_count(f"{at}[0]", errors[0], 0, trials)
-        inputs["errors"] = (fewest, read_count(f"{at}[1]", errors[1], fewest, trials))
-    return Row(row_label(read_text(f"{where}.name", found.get("name", "")), found), theorem, examples=m, **inputs)
+    for key, declared in fields.items():
+        if key in found:
+            inputs[key] = declared.read(f"{where}.{key}", found[key], *(inputs[other] for other in declared.given))
+    name = read_text(f"{where}.name", found.get("name", ""))
+    return rule(label=row_label(name, found, fields), **inputs)
 
 
-def read_claims(certificate: Any) -> list[Claim]:
-    return read_certificate(certificate)[1]
+def row_label(name: str, found: dict[str, Any], fields: Mapping[str, Field]) -> str:
+    """Name a row with all of its inputs, so that a referee can compare them with the paper."""
+    inputs = ", ".join(f"{key} {fields[key].show(item)}" for key, item in found.items() if key in fields)
+    # Quoted, so that a name cannot pass for a line of the report, or for the inputs and the bound in its own.
+    shown = name if PLAIN_NAME.fullmatch(name) and name.lower() not in REPORT_WORDS else ascii(name)
+    return f"{shown} [{found['theorem']}: {inputs}]".lstrip()
 
 
 def read_certificate(certificate: Any) -> tuple[list[Row], list[Claim]]:
     if not isinstance(certificate, dict):
         raise invalid("the certificate", certificate, "an object")
     read_choice("format", certificate.get("format"), [FORMAT])
-    read_choice("version", certificate.get("version"), [VERSION])
+    version = read_choice("version", certificate.get("version"), VERSIONS)
     required = ("format", "version", "simultaneous", "display", "rows", "claims")
     read_object("the certificate", certificate, required, ("delta", "generator"))
     read_text("generator", certificate.get("generator", ""))
@@ -879,14 +1136,14 @@ def read_certificate(certificate: Any) -> tuple[list[Row], list[Claim]]:
     if read_choice("simultaneous", certificate["simultaneous"], (True, False)) and delta is None:
         raise InvalidCertificate('a simultaneous certificate needs one "delta" for all of its rows')
 
-    rows = [read_row(f"rows[{i}]", row, delta) for i, row in enumerate(read_list("rows", certificate["rows"]))]
+    listed = read_list("rows", certificate["rows"])
+    rows = [read_row(f"rows[{i}]", row, delta, version) for i, row in enumerate(listed)]
     claims: dict[tuple[int, str], Claim] = {}
     for position, found in enumerate(read_list("claims", certificate["claims"])):
         where = f"claims[{position}]"
         read_object(where, found, ("row", "side", "value", "share"))
         index = read_count(f"{where}.row", found["row"], 0, len(rows) - 1)
-        _, _, sides, _ = THEOREMS[rows[index].theorem]
-        side = read_choice(f"{where}.side", found["side"], sides)
+        side = read_choice(f"{where}.side", found["side"], rows[index].sides)
         if (index, side) in claims:
             raise InvalidCertificate(f"{where} is a second {side} bound for row {index}")
         value = read_number(f"{where}.value", found["value"])
@@ -913,7 +1170,7 @@ def parse(data: bytes) -> Any:
 
 
 @dataclass(frozen=True)
-class Finding:
+class JudgedClaim:
     row: int
     side: str
     value: str
@@ -931,7 +1188,7 @@ class UnclaimedRow:
 @dataclass(frozen=True)
 class Report:
     verdict: str  # "verified", "refuted" or "undecided"
-    claims: list[Finding]
+    claims: list[JudgedClaim]
     problems: list[str]  # with the certificate as a whole
     guarantee: str | None  # what holds, and with what probability; only when verified
     unclaimed_rows: list[UnclaimedRow] = field(default_factory=list)  # nothing is proved of these
@@ -956,25 +1213,10 @@ class Report:
             summary += f" Rows with no claim, of which nothing is proved: {len(self.unclaimed_rows)}."
         if self.warning:
             summary += f" Warning: {self.warning}"
-        return "\n".join([*lines, *self.problems, summary, *filter(None, [self.guarantee])])
-
-
-def spelled(item: object) -> str:
-    """Show an input that has been read as it was written, unless that hides its size."""
-    text = str(item)
-    return format(Decimal(text), "e") if ODD_EXPONENTIAL.fullmatch(text) else text
-
-
-def row_label(name: str, found: dict[str, Any]) -> str:
-    """Name a row with all of its inputs, so that a referee can compare them with the paper."""
-    inputs = {key: spelled(item) for key, item in found.items() if key not in ("name", "theorem")}
-    if "errors" in inputs:
-        inputs["errors"] = " to ".join(map(str, dict.fromkeys(found["errors"])))
-    if rate := found.get("rate"):
-        inputs["rate"] = f"{spelled(rate['value'])} +/- {spelled(rate['within'])} ({rate['quantity']})"
-    # Quoted, so that a name cannot pass for a line of the report, or for the inputs and the bound in its own.
-    shown = name if PLAIN_NAME.fullmatch(name) and name.lower() not in REPORT_WORDS else ascii(name)
-    return f"{shown} [{found['theorem']}: {', '.join(f'{key} {item}' for key, item in inputs.items())}]".lstrip()
+        lines += [*self.problems, summary]
+        if self.guarantee:
+            lines.append(self.guarantee)
+        return "\n".join(lines)
 
 
 def statement(claim: Claim, display: dict[str, Any]) -> str:
@@ -991,19 +1233,20 @@ def statement(claim: Claim, display: dict[str, Any]) -> str:
     shown = prefix + format(value, "f" if plain else "e")
     if display["percent"]:
         shown += "%"
-    relation = "<=" if (claim.side == "upper") != accuracy else ">="
-    whose = "the stochastic classifier's " if claim.row.theorem == "pac-bayes" else ""
-    return f"{claim.row.label}: {whose}true {display['quantity']} {relation} {shown}"
+    relations = {"upper": ">=", "lower": "<="} if accuracy else {"upper": "<=", "lower": ">="}
+    return f"{claim.row.label}: {claim.row.subject.format(display['quantity'])} {relations[claim.side]} {shown}"
 
 
 def failure_probability(rows: Collection[Row], simultaneous: bool) -> Decimal:
-    """Bound δ plus draws_delta from above: with the sum over simultaneous rows, or else for the worst row."""
+    """Bound δ plus the further risks from above: with their sum over simultaneous rows, or else for the worst row."""
     up = contexts(SUM_DIGITS)[1]
-    worst = draws = Decimal(0)
+    worst = further = Decimal(0)
     for row in rows:
-        own = row.draws_delta.ceiling() if row.draws_delta else Decimal(0)
-        draws = up.add(draws, own) if simultaneous else own
-        worst = max(worst, up.add(row.delta.ceiling(), draws))
+        if not simultaneous:
+            further = Decimal(0)
+        for risk in row.further_risks().values():
+            further = up.add(further, risk.ceiling())
+        worst = max(worst, up.add(row.delta.ceiling(), further))
     return min(worst, Decimal(1))
 
 
@@ -1024,18 +1267,18 @@ def warning(failure: Decimal, verified: bool) -> str | None:
 
 def guarantee(certificate: dict[str, Any], claims: list[Claim], failure: Decimal) -> str:
     probability = f"1 - {spelled(certificate.get('delta', 'its delta'))}"
+    risks = " and ".join(dict.fromkeys(name for claim in claims for name in claim.row.further_risks()))
     if certificate["simultaneous"]:
-        scope, extra = "All of these statements hold at once", "the sum of the rows' draws_delta"
+        scope, extra = "All of these statements hold at once", f"the sum of the rows' {risks}"
     else:
-        scope, extra = "For each row on its own, its statements hold together", "its draws_delta, if any"
-    draws = ""
-    if any(claim.row.draws for claim in claims):
+        scope, extra = "For each row on its own, its statements hold together", f"its {risks}, if any"
+    if risks:
         probability += f" - {extra}, and so with probability at least {shown_probabilities(failure)[1]}"
-        draws = "the draws of each stochastic classifier are independent, "
+    conditions = ["the inputs are true", "the examples are independent draws from one distribution"]
+    conditions += dict.fromkeys(condition for claim in claims for condition in claim.row.conditions())
     return (
-        f"{scope} with probability at least {probability}, provided that the inputs are true, "
-        f"the examples are independent draws from one distribution, {draws}and each classifier, prior or "
-        "compression scheme was fixed as its theorem requires."
+        f"{scope} with probability at least {probability}, provided that {', '.join(conditions)}, "
+        "and each classifier, prior or compression scheme was fixed as its theorem requires."
     )
 
 
@@ -1062,37 +1305,28 @@ def share_problems(claims: list[Claim], simultaneous: bool) -> list[str]:
     return [f"The shares of delta for {group} add up to more than 1." for group in groups if overspent(groups[group])]
 
 
-def covers_rate(row: Row) -> bool:
-    """Tell whether the inputs allow for everything that the reported rate may stand for."""
-    if row.rate is None:
-        return True
-    least, greatest = row.rate
-    if row.theorem == "pac-bayes":
-        return row.error >= greatest
-    fewest, most = math.ceil(least * row.trials), math.floor(greatest * row.trials)
-    return row.errors[0] <= fewest <= most <= row.errors[1]
-
-
-def judge(claim: Claim, work: int = MAX_WORK) -> tuple[str, str | None]:
-    if not covers_rate(claim.row):
+def judge(claim: Claim, work: int) -> tuple[str, str | None]:
+    row = claim.row
+    if row.rate is not None and not row.covers(*row.rate):
         return "refuted", "the row's errors do not cover its reported rate"
-    *_, is_safe = THEOREMS[claim.row.theorem]
     try:
         with allowance(work):
-            safe = is_safe(claim)
+            safe = row.is_safe(claim)
     except BeyondLimits as limit:
         return "undecided", str(limit)
     return ("verified", None) if safe else ("refuted", "this is tighter than the theorem allows")
 
 
-def judge_all(claims: list[Claim], display: dict[str, Any]) -> list[Finding]:
-    findings, work = [], MAX_WORK
+def judge_all(claims: list[Claim], display: dict[str, Any]) -> list[JudgedClaim]:
+    judged, work = [], MAX_WORK
     for claim in claims:
         verdict, reason = judge(claim, work)
         if verdict != "verified":
             work = MAX_WORK // 40  # the certificate can no longer be verified, so the rest get a brief look
-        findings.append(Finding(claim.index, claim.side, claim.value.text, verdict, statement(claim, display), reason))
-    return findings
+        judged.append(
+            JudgedClaim(claim.index, claim.side, claim.value.text, verdict, statement(claim, display), reason)
+        )
+    return judged
 
 
 def verify(certificate: object) -> Report:
@@ -1102,8 +1336,8 @@ def verify(certificate: object) -> Report:
     except BeyondLimits as limit:
         return Report("undecided", [], [f"Beyond the checker's limits: {limit}."], None)
     assert isinstance(certificate, dict)
-    findings = judge_all(claims, certificate["display"])
-    verdicts = {finding.verdict for finding in findings}
+    judged = judge_all(claims, certificate["display"])
+    verdicts = {claim.verdict for claim in judged}
     try:
         if problems := share_problems(claims, certificate["simultaneous"]):
             verdicts.add("refuted")
@@ -1116,9 +1350,9 @@ def verify(certificate: object) -> Report:
     failure = failure_probability(claimed.values(), certificate["simultaneous"])
     for verdict in ("refuted", "undecided"):
         if verdict in verdicts:
-            return Report(verdict, findings, problems, None, unclaimed, None, warning(failure, verified=False))
+            return Report(verdict, judged, problems, None, unclaimed, None, warning(failure, verified=False))
     holds, fails = guarantee(certificate, claims, failure), shown_probabilities(failure)[0]
-    return Report("verified", findings, problems, holds, unclaimed, fails, warning(failure, verified=True))
+    return Report("verified", judged, problems, holds, unclaimed, fails, warning(failure, verified=True))
 
 
 def verify_file(path: str | os.PathLike[str]) -> Report:

@@ -39,10 +39,14 @@ def pac_bayes(error, divergence, m, constant="m+1", **inputs):
     return {"theorem": "pac-bayes", **fields, **inputs}
 
 
+def catoni(error, divergence, m, c, **inputs):
+    return {"theorem": "catoni", "examples": m, "error": error, "divergence": divergence, "c": c, **inputs}
+
+
 def certificate(row, delta, side, value, share="1"):
     return {
         "format": "exactbound-certificate",
-        "version": 1,
+        "version": 2 if row and row["theorem"] == "catoni" else 1,
         "delta": delta,
         "simultaneous": False,
         "display": {"quantity": "error", "percent": False},
@@ -96,7 +100,7 @@ def kl(q, p):
 
 
 def claim_of(*fields):
-    return checker.read_claims(certificate(*fields))[0]
+    return checker.read_certificate(certificate(*fields))[1][0]
 
 
 # The kernels come first, since they fail soonest. At a few digits, a wrong rounding or a missing error term shows.
@@ -115,6 +119,7 @@ def test_arithmetic_contains_the_truth(digits):
             (a * y, x * y),
             (a * -y, -x * y),
             (a / b, x / y),
+            (a.times(b), x * y),
         ]:
             assert Fraction(interval.lo) <= exact <= Fraction(interval.hi)
     ends = ("0." + "3" * 30, "0." + "6" * 30)
@@ -288,6 +293,8 @@ def test_factors_are_divided_out_in_full():
         lambda: span(-1, 1, 9) / span(1, 2, 9),
         lambda: span(1, 1, 9) / span(-2, -1, 9),
         lambda: span(0, 0, 9).ln(),
+        lambda: span(-1, 1, 9).times(span(1, 2, 9)),
+        lambda: checker.one_minus_exp(span(-1, 1, 9)),
         lambda: checker.equal([(-2, 2)], [(4, 1)]),
         lambda: checker.bernoulli(3),
         lambda: checker.stirling(89, 9),
@@ -346,7 +353,7 @@ def test_the_raised_error_is_enclosed(digits):
     for error in ("0", "0.02", "1/3", "0.9"):
         for draws in (1, 30, *(7**power for power in range(4, 26, 2))):
             row = claim_of(pac_bayes(error, "0", 5, draws=draws, draws_delta="0.01"), "0.05", "upper", "0.5").row
-            (lo, hi), spent = checker.raised_error(row, digits), arb(100).log() / draws
+            (lo, hi), spent = row.raised_error(digits), arb(100).log() / draws
             assert lo == row.error or kl(row.error, lo) < spent
             assert hi == 1 or (hi > row.error and kl(row.error, hi) > spent)
 
@@ -356,7 +363,7 @@ def test_a_bad_guess_at_the_raised_error_proves_nothing(monkeypatch):
     monkeypatch.setattr(Interval, "scaled", lambda self: (0, 0))
     monkeypatch.setattr(checker, "ln_product", lambda *inputs: ln_product(*inputs) + span("-0.2", "0.2", 20))
     row = claim_of(pac_bayes("0.1", "0", 5, draws=30, draws_delta="0.01"), "0.05", "upper", "0.5").row
-    lo, hi = checker.raised_error(row, 20)
+    lo, hi = row.raised_error(20)
     assert lo < 0.33 < 0.34 < hi
 
 
@@ -365,7 +372,7 @@ def test_pac_bayes_decides_nothing_from_enclosures_that_overlap(monkeypatch, wid
     """The bound is 0.1758; one enclosure at a time is made too wide to tell on which side of it a value lies."""
     slack, ln_product, ln_constant = span(-30, 30, 9), checker.ln_product, checker.ln_constant
     if wide == "error":
-        monkeypatch.setattr(checker, "raised_error", lambda row, digits: (Fraction(0), Fraction(9, 10)))
+        monkeypatch.setattr(checker.PacBayesRow, "raised_error", lambda row, digits: (Fraction(0), Fraction(9, 10)))
     elif wide == "budget":
         monkeypatch.setattr(checker, "ln_constant", lambda *inputs: ln_constant(*inputs) + slack)
     else:
@@ -584,7 +591,7 @@ def test_overspent_delta_and_dishonest_counts_are_refuted(path, value):
 @pytest.mark.parametrize(
     ("path", "value"),
     [
-        *[("version", version) for version in (2, "1", True, 1.0, ...)],
+        *[("version", version) for version in (0, 3, "1", True, 1.0, ...)],
         *[(f"{place}extra", 1) for place in ("", "display.", "rows.0.", "rows.0.rate.", "claims.0.")],
         *[("delta", delta) for delta in ("0", "1.1", "1e100000", 0.05, "NaN", "1/0", "٠.٥", "0.05\n", ...)],
         *[("claims.0.row", row) for row in (-1, 2, "0", False)],

@@ -21,7 +21,7 @@ def work_of(step):
 
 def work_of_claim(*fields):
     claim = claim_of(*fields)
-    return work_of(lambda: checker.THEOREMS[claim.row.theorem][3](claim))
+    return work_of(lambda: claim.row.is_safe(claim))
 
 
 @pytest.mark.parametrize("delta", ["0.05", "1e-1000000000", NINES], ids=["usual", "tiny", "nearly one"])
@@ -69,6 +69,7 @@ def test_a_long_value_far_from_its_bound_takes_little_work(row, value):
         lambda: checker.Interval.of(2, 1500).ln(),
         lambda: checker.Interval.of(2, 1500).exp(),
         lambda: checker.Interval.of(Fraction(1, 10**19999), 9),
+        lambda: checker.one_minus_exp(checker.Interval.of(Fraction(1, 3000), 1500)),
         lambda: checker.choose(60000, 30000),
         lambda: checker.constant_product("xi", 30000),
         lambda: checker.equal([(3**50000, 1)], [(7**50000, 1)]),
