@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 import re
 from collections.abc import Collection, Iterable, Mapping, Set, Sized
@@ -79,6 +80,9 @@ def refusal(name: str, value: object, allowed: str, kind: type[InvalidInput] = I
 
 def read_real(name: str, value: object, *, infinite: bool = False) -> Real:
     """Any number. Where `infinite` allows it, that may be an infinite result, float or Decimal, but not text."""
+    if type(value) is float and math.isfinite(value):
+        numerator, power_of_two = value.as_integer_ratio()
+        return rational(numerator, 1, 1 - power_of_two.bit_length())
     recipe = value if isinstance(value, Real) else getattr(value, "_recipe", None)
     if isinstance(recipe, Real):
         if isinstance(recipe, Infinite) and not infinite:
@@ -226,14 +230,6 @@ def read_threshold(name: str, value: object) -> int:
     return -1 if read_whole(name, value, None).sign < 0 else read_count(name, value)
 
 
-def read_tail_counts(k: object, m: object) -> tuple[int, int]:
-    """The k and m of a binomial term or tail. Here k may be negative, as in Pr[X ≥ 0] = Pr[X > −1]."""
-    examples = read_count("m", m)
-    if read_threshold("k", k) < 0:
-        return -1, examples
-    return read_counts(k, examples, least_m=0)
-
-
 def read_digits(value: object, name: str = "digits") -> int:
     return read_count(name, value, 1, MAX_DIGITS)
 
@@ -296,7 +292,7 @@ def require_few_enough(name: str, count: int, *, stored: bool) -> None:
 def written_decimal(text: str) -> tuple[Rational, int] | None:
     """The value of a decimal or percentage, and how many places were written: "76.1%" has 3."""
     text = _tidy(text)
-    percent = 2 * text.endswith("%")
+    percent = 2 if text.endswith("%") else 0
     match = _DECIMAL.fullmatch(text.removesuffix("%").rstrip())
     if match is None:
         return None

@@ -9,7 +9,8 @@ import numpy as np
 
 from benchmarks.measure import Report, duration, side_by_side
 from exactbound import arrays
-from exactbound.registry import FUNCTIONS, Function
+from exactbound.declarations.definitions import Definition
+from exactbound.registry import FUNCTIONS
 from exactbound.results.enclosure import Enclosure
 from exactbound.testing.truth import VALUE_DIGITS
 from exactbound.testing.vector_sets.files import Writer
@@ -33,7 +34,7 @@ def run(report: Report) -> None:
         report.at_least("binomial_upper, 20,000 vectors, time with --jobs 1 / --jobs 2", _command(1) / _command(2), 1.2)
 
 
-def _one_core(function: Function) -> dict[str, float]:
+def _one_core(function: Definition) -> dict[str, float]:
     drawn = [list(vectors(function.name, count=_EACH, seed=seed)) for seed in range(_ROUNDS + 1)]
     columns = [[np.array([v.arguments[name] for v in batch]) for name in function.arguments] for batch in drawn]
 
@@ -50,7 +51,7 @@ def _one_core(function: Function) -> dict[str, float]:
     return side_by_side(rivals, rounds=_ROUNDS)
 
 
-def _rounded(function: Function, vector: Vector) -> tuple[object, ...]:
+def _rounded(function: Definition, vector: Vector) -> tuple[object, ...]:
     """What a vector holds, but from a scalar call at 30 digits."""
     result = function.call(**vector.arguments)
     assert isinstance(result, Enclosure)

@@ -1,47 +1,23 @@
 """Reads array arguments: their shapes, and each distinct element once, exactly."""
 
 import math
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from exactbound.bounds.priors import read_prior
+from exactbound.declarations.domains import Value
+from exactbound.declarations.parameters import Parameter
 from exactbound.errors import InvalidInput, Undecided
 from exactbound.inputs import (
-    read_confidence,
-    read_count,
-    read_delta,
-    read_nonnegative,
-    read_probability,
-    read_real,
     require_few_enough,
 )
-from exactbound.numerics.rational import rational
 from exactbound.sequences import check_size
 
-# Anything that NumPy makes an array of, a Series or a DataFrame; and so for results.
-Values: TypeAlias = Any
 Array: TypeAlias = np.ndarray[Any, Any]
-Reader: TypeAlias = Callable[[Any], Any]
-
-_READERS: dict[str, Reader] = {
-    "k": partial(read_count, "k"),
-    "m": partial(read_count, "m"),
-    "p": partial(read_probability, "p"),
-    "q": partial(read_probability, "q"),
-    "delta": read_delta,
-    "confidence": lambda confidence: read_confidence(confidence).complement(),
-    "budget": partial(read_nonnegative, "budget", infinite=True),
-    "x": partial(read_real, "x", infinite=True),
-    "prior": partial(read_delta, name="prior"),
-    "bits": lambda bits: read_prior(None, math.nan if bits is None else bits, None),
-    "nats": lambda nats: read_prior(None, None, math.nan if nats is None else nats),
-}
 
 
-def as_array(name: str, value: Values) -> Array:
+def as_array(name: str, value: Any) -> Array:
     check_size(name, value)
     if np.ma.is_masked(value):
         raise InvalidInput(f"{name} has masked elements; fill them or leave them out")
@@ -70,17 +46,9 @@ def common_shape(given: Mapping[str, Array], labelled: Any) -> tuple[int, ...]:
     return shape
 
 
-def _read(name: str, value: object) -> object:
-    if type(value) is float and 0 < value < 1 and name in ("p", "q", "delta", "budget", "x"):
-        # Plainly valid, so the readers' certified comparisons would only cost time.
-        return rational(*value.as_integer_ratio())
-    return _READERS[name](value)
-
-
-def read_each(name: str, array: Array, read: Reader | None = None) -> tuple[list[object], Array]:
-    """The distinct values, read exactly, and for each element its place among them. The name picks a reader."""
-    read = read or partial(_read, name)
-    values: list[object] = []
+def read_each(parameter: Parameter[Value], array: Array) -> tuple[list[Value], Array]:
+    """The distinct values, read exactly, and for each element its place among them."""
+    values: list[Value] = []
     places: dict[object, int] = {}
     codes = []
     for position, value in enumerate(array.ravel().tolist()):
@@ -89,9 +57,9 @@ def read_each(name: str, array: Array, read: Reader | None = None) -> tuple[list
         if key not in places:
             places[key] = len(values)
             try:
-                values.append(read(value))
+                values.append(parameter.read(value))
             except (InvalidInput, Undecided) as fault:
-                raise located(fault, name, position, array.shape) from None
+                raise located(fault, parameter.name, position, array.shape) from None
         codes.append(places[key])
     return values, np.array(codes, np.int64).reshape(array.shape)
 

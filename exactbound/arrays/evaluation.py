@@ -1,61 +1,62 @@
-"""Evaluates a formula once for each distinct combination of elements, and rounds it correctly to a float."""
+"""Evaluates a definition once for each distinct combination of elements, and rounds it correctly to a float."""
 
-import math
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Sequence
 from concurrent.futures import Executor
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from exactbound.arrays.elements import Array, Reader, Values, as_array, common_shape, located, read_each
-from exactbound.errors import InvalidInput, LimitExceeded, Undecided
-from exactbound.inputs import read_choice
-from exactbound.numerics.precision import narrow
-from exactbound.numerics.rational import rational
-from exactbound.numerics.real import Infinite, Real
-from exactbound.numerics.span import Span
-from exactbound.results.enclosure import SAFE_ROUNDING, Side
-from exactbound.results.rounding import ROUNDINGS, Rounder, Rounding
+from exactbound.arrays.elements import Array, as_array, common_shape, located, read_each
+from exactbound.declarations.definitions import Definition, for_one_side
+from exactbound.declarations.parameters import Given, Values
+from exactbound.errors import InvalidInput, Undecided, warn
+from exactbound.inputs import doubt_about_level, read_choice
+from exactbound.results.enclosure import SAFE_ROUNDING
+from exactbound.results.floats import rounded_float
+from exactbound.results.rounding import ROUNDINGS, Rounding
 from exactbound.sequences import labelled_argument
 from exactbound.workers import read_executor, run_chunks
 
-# Three digits more than a float has, so that few values need a second evaluation.
-_DIGITS = 19
-_SHORT_BITS = 32
 _CHUNK = 256
 
 
 def evaluate(
-    formula: Callable[..., Real],
-    arguments: Mapping[str, Values],
-    side: Side | None,
-    rounding: Rounding | None,
-    executor: Executor | None,
-    **readers: Reader,
-) -> Values:
-    """Each argument is read as its name says, unless `readers` has another reader for it."""
-    chosen = SAFE_ROUNDING[side] if rounding is None else read_choice("rounding", rounding, ROUNDINGS)
-    evaluation = _Evaluation(formula, chosen, rounding is None and side is not None)
-    executor, labelled = read_executor(executor), labelled_argument(arguments)
-    given = {name: as_array(name, value) for name, value in arguments.items()}
-    shape = common_shape(given, labelled)
-    columns = [read_each(name, array, readers.get(name)) for name, array in given.items()]
-    codes = np.stack([np.broadcast_to(code, shape).ravel() for _, code in columns], axis=1)
+    sides: Sequence[Definition], given: Given, rounding: Rounding | None, executor: Executor | None
+) -> tuple[Any, ...]:
+    """An array for each of `sides`: one function, or the two bounds of an interval."""
+    chosen = sides[0].chosen(given)
+    choices = {name: parameter.read(value) for name, (parameter, value) in chosen.items() if parameter.domain.choices}
+    numbers = {name: pair for name, pair in chosen.items() if name not in choices}
+    way = None if rounding is None else read_choice("rounding", rounding, ROUNDINGS)
+    evaluation, executor = _Evaluation(tuple(sides), choices, way), read_executor(executor)
+
+    labelled = labelled_argument({parameter.name: value for parameter, value in numbers.values()})
+    arrays = {parameter.name: as_array(parameter.name, value) for parameter, value in numbers.values()}
+    shape = common_shape(arrays, labelled)
+    columns = {name: read_each(parameter, arrays[parameter.name]) for name, (parameter, _) in numbers.items()}
+    if len(sides) == 2 and (doubt := next(filter(None, map(doubt_about_level, columns["delta"][0])), None)):
+        warn(doubt)
+
+    codes = np.stack([np.broadcast_to(code, shape).ravel() for _, code in columns.values()], axis=1)
     firsts, places = _distinct_rows(codes)
     chunks = (
-        [tuple(values[code] for (values, _), code in zip(columns, row, strict=True)) for row in rows]
+        [{name: values[code] for (name, (values, _)), code in zip(columns.items(), row, strict=True)} for row in rows]
         for rows in (codes[firsts[start : start + _CHUNK]].tolist() for start in range(0, len(firsts), _CHUNK))
     )
-    found: list[float] = []
+    found: list[list[float]] = []
     with closing(run_chunks(evaluation.of_chunk, chunks, executor=executor)) as outcomes:
         for floats, fault in outcomes:
             found += floats
             if fault is not None:
                 raise located(fault, "result", int(firsts[len(found)]), shape)
-    result = np.array(found, np.float64)[places].reshape(shape)
+    by_side = np.array(found, np.float64).reshape(-1, len(sides)).T
+    return tuple(_labelled_like(each[places].reshape(shape), labelled) for each in by_side)
+
+
+def _labelled_like(result: Array, labelled: Any) -> Any:
     if labelled is None:
         return result[()]
     pandas = sys.modules["pandas"]
@@ -64,45 +65,30 @@ def evaluate(
 
 @dataclass(frozen=True)
 class _Evaluation:
-    formula: Callable[..., Real]
-    rounding: Rounding
-    # Only a bound that was left to round to its safe side may take that neighbour at an unsettled tie.
-    lenient: bool
+    sides: tuple[Definition, ...]
+    choices: Values
+    rounding: Rounding | None
 
-    def of_chunk(self, rows: list[tuple[Any, ...]]) -> tuple[list[float], Exception | None]:
-        """The values up to the first fault, and that fault."""
-        values: list[float] = []
+    def of_chunk(self, rows: list[dict[str, Any]]) -> tuple[list[list[float]], Exception | None]:
+        """Each side's values up to the first fault, and that fault."""
+        found: list[list[float]] = []
         try:
             for row in rows:
-                values.append(self._rounded(self.formula(*row)))
+                values: Values = {**row, **self.choices}
+                self.sides[0].check(values)
+                if len(self.sides) == 2:
+                    values = for_one_side(values)
+                found.append([self._rounded(definition, values) for definition in self.sides])
         except (InvalidInput, Undecided) as fault:
-            return values, fault
-        return values, None
+            return found, fault
+        return found, None
 
-    def _rounded(self, recipe: Real) -> float:
-        if isinstance(recipe, Infinite):
-            return math.inf * recipe.sign
-        try:
-            span = narrow(recipe, _DIGITS)
-        except LimitExceeded:
-            # A positive number too small to enclose narrowly still lies between 0 and the least float.
-            span = recipe.enclose(64)
-        tie = _exact_tie(recipe, span)
-        return Rounder(recipe, span, self.rounding, self.lenient).to_float() if tie is None else tie
-
-
-def _exact_tie(recipe: Real, span: Span) -> float | None:
-    """The value, if it provably is a short float. A span seldom holds one by chance, so refining would be wasted."""
-    twos = span.magnitude - _SHORT_BITS
-    if not -1000 < span.magnitude <= 0 or twos <= span.exp:
-        return None
-    count = span.hi >> (twos - span.exp)
-    if count << (twos - span.exp) < span.lo:
-        return None
-    with suppress(Undecided):
-        if recipe.settle(rational(count, 1, twos)) == 0:
-            return math.ldexp(count, twos)
-    return None
+    def _rounded(self, definition: Definition, values: Values) -> float:
+        recipe = definition.formula(**values)
+        if self.rounding is not None:
+            return rounded_float(recipe, self.rounding)
+        # Only a bound that was left to round to its safe side may take that neighbour at an unsettled tie.
+        return rounded_float(recipe, SAFE_ROUNDING[definition.side], lenient=definition.side is not None)
 
 
 def _distinct_rows(codes: Array) -> tuple[Array, Array]:

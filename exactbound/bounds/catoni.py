@@ -1,13 +1,31 @@
-"""Catoni's bound as a recipe, whose complement stays accurate next to 1."""
+"""Catoni's form of the PAC-Bayes bound, with a recipe whose complement stays accurate next to 1."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
 
+from exactbound.bounds.pac_bayes import DRAWS, DRAWS_DELTA, STOCHASTIC, posterior_evidence
+from exactbound.declarations.definitions import Definition
+from exactbound.declarations.domains import (
+    POSITIVE,
+)
+from exactbound.declarations.parameters import (
+    DIVERGENCE,
+    EXAMPLES,
+    LEVEL,
+    TRAINING_ERROR,
+    Parameter,
+)
+from exactbound.declarations.theorems import Command, Theorem
+from exactbound.distributions.kl.recipes import budget_for
+from exactbound.inputs import DIGITS, Count, Number
 from exactbound.numerics.domains import as_probability, is_positive, sign_of
 from exactbound.numerics.expressions import Exp, add, divide, multiply, negate, subtract
 from exactbound.numerics.precision import compare
 from exactbound.numerics.rational import ONE, ZERO
 from exactbound.numerics.real import Probability, Real
 from exactbound.numerics.span import OutsideDomain, Span
+from exactbound.results.enclosure import Bound
 
 
 def catoni_limit(rate: Real, budget: Real, scale: Real) -> Real:
@@ -44,3 +62,46 @@ class CatoniRatio(Probability):
 
     def split(self, bits: int) -> tuple[Span, Span]:
         return self.value.enclose(bits), self.rest.enclose(bits)
+
+
+# The bound is not monotone in c, so it has no side to which it may be rounded.
+_SCALE = Parameter("c", POSITIVE, "Catoni's constant, above 0 and fixed before seeing the data.", "0.5")
+_UPPER = Definition(
+    "catoni_upper",
+    (TRAINING_ERROR, DIVERGENCE, EXAMPLES, LEVEL, _SCALE),
+    lambda error, divergence, m, delta, c: catoni_limit(error, budget_for(m, delta, divergence), c),
+    "upper",
+    source=lambda _: "Catoni's bound",
+)
+CATONI = Theorem(
+    name="catoni",
+    title="Catoni bound",
+    classifier=STOCHASTIC,
+    assumption="the prior and c were fixed before seeing them",
+    upper=_UPPER,
+    rules_out=(DRAWS, DRAWS_DELTA),
+    certificate_format=2,
+    command=Command(
+        "Bound the true error of a stochastic classifier by Catoni's form.",
+        "0.02 5 100 0.5",
+        lambda given: f"{posterior_evidence(given)}, with c = {given['c']}",
+    ),
+)
+
+
+@_UPPER.public
+def catoni_upper(
+    error: Number,
+    divergence: Number,
+    m: Count,
+    delta: Number | None = None,
+    c: Number | None = None,
+    *,
+    confidence: Number | None = None,
+    digits: int = DIGITS,
+) -> Bound:
+    """Catoni's PAC-Bayes bound, for a c > 0 fixed before seeing the data.
+
+    It is (1 − exp(−c·error − (divergence + ln(1/delta))/m))/(1 − e^−c), or 1 if that is less.
+    """
+    return _UPPER.bound(digits, error=error, divergence=divergence, m=m, delta=delta, confidence=confidence, c=c)

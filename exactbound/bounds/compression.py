@@ -1,13 +1,71 @@
 """The sample compression bound (Theorem 6.1)."""
 
+from __future__ import annotations
+
+from dataclasses import replace
+
+from exactbound.declarations.definitions import Definition
+from exactbound.declarations.domains import (
+    COUNT,
+)
+from exactbound.declarations.parameters import (
+    ERRORS,
+    EXAMPLES,
+    LEVEL,
+    Parameter,
+    Values,
+    at_most_the_examples,
+)
+from exactbound.declarations.theorems import Command, Theorem, counted
 from exactbound.distributions.binomial.recipes import one_in_choose, upper_limit
-from exactbound.inputs import DIGITS, Count, Number, read_count, read_counts, read_level, refusal
-from exactbound.numerics.expressions import both
+from exactbound.inputs import DIGITS, Count, Number, refusal
+from exactbound.numerics.expressions import probability_product
 from exactbound.numerics.rational import rational
 from exactbound.numerics.real import Real
-from exactbound.results.enclosure import Bound, bound
+from exactbound.results.enclosure import Bound
+
+_ERRORS = replace(ERRORS, help="The errors among the examples left out.", typical=2)
+_SIZE = Parameter("size", COUNT, "The examples that the classifier is rebuilt from.", 5, headers=("compression size",))
 
 
+def subset_level(m: int, size: int, delta: Real) -> Real:
+    """One test set bound for each subset: m sizes leave an example out, and C(m, size) subsets have this one."""
+    return probability_product(delta, rational(1, m), one_in_choose(m, size))
+
+
+def _errors_fit_the_rest(values: Values) -> None:
+    left_out = values["m"] - values["size"]
+    if values["k"] > left_out:
+        raise refusal("k", values["k"], f"at most m - size = {left_out}, as only the examples left out count")
+
+
+def _evidence(given: Values) -> str:
+    left_out = counted(given["m"] - given["size"], "example")
+    return f"{counted(given['k'], 'error')} in the {left_out} left out, with {given['size']} kept"
+
+
+_UPPER = Definition(
+    "compression_upper",
+    (_ERRORS, EXAMPLES, _SIZE, LEVEL),
+    lambda k, m, size, delta: upper_limit(k, m - size, subset_level(m, size, delta)),
+    "upper",
+    constraints=(at_most_the_examples(_SIZE), _errors_fit_the_rest),
+    source=lambda _: "Theorem 6.1",
+)
+COMPRESSION = Theorem(
+    name="compression",
+    title="sample compression bound",
+    classifier="the classifier rebuilt from the examples kept",
+    assumption="the learner and all its settings were fixed before seeing them",
+    upper=_UPPER,
+    set_aside=_SIZE,
+    command=Command(
+        "Bound the true error of a classifier that depends on only a few examples.", "20 60000 90", _evidence
+    ),
+)
+
+
+@_UPPER.public
 def compression_upper(
     k: Count,
     m: Count,
@@ -18,14 +76,4 @@ def compression_upper(
     digits: int = DIGITS,
 ) -> Bound:
     """Bound the true error of a classifier rebuilt from `size` of m examples, with k errors on the rest."""
-    kept, examples = read_counts(size, m, names=("size", "m"))
-    errors, level = read_count("k", k), read_level(delta, confidence)
-    if errors > examples - kept:
-        raise refusal("k", k, f"at most m - size = {examples - kept}, as only the examples left out count")
-    value = upper_limit(errors, examples - kept, subset_level(examples, kept, level))
-    return bound(value, "upper", digits, "Theorem 6.1", level)
-
-
-def subset_level(m: int, size: int, delta: Real) -> Real:
-    """One test set bound for each subset: m sizes leave an example out, and C(m, size) subsets have this one."""
-    return both(both(delta, rational(1, m)), one_in_choose(m, size))
+    return _UPPER.bound(digits, k=k, m=m, size=size, delta=delta, confidence=confidence)

@@ -1,10 +1,13 @@
 """The PAC-Bayes margin bound (Corollary 5.4)."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
+from exactbound.declarations.theorems import Theorem
 from exactbound.distributions.gaussian.mean_tail import mean_tail
 from exactbound.distributions.kl.recipes import budget_for, largest_within
 from exactbound.errors import LimitExceeded
@@ -25,6 +28,13 @@ from exactbound.results.enclosure import Bound, enclosure
 
 _TOLERATED = rational(10**6 + 1, 10**6)
 _MAX_MU_BITS = 1 << 16
+
+MARGIN = Theorem(
+    name="margin",
+    title="margin bound",
+    classifier="the stochastic classifier that adds Gaussian noise to the weights",
+    assumption="the features or the kernel were fixed before seeing them",
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,7 +76,9 @@ def _read_margin(name: str, value: object) -> Real:
         return margin
     if compare(margin, _TOLERATED) > 0 or compare(margin, -_TOLERATED) < 0:
         raise refusal(name, value, "between -1 and 1: divide y*(w.x) by the lengths of w and x")
-    return ONE if compare(margin, ONE) > 0 else -ONE if compare(margin, -ONE) < 0 else margin
+    if compare(margin, ONE) > 0:
+        return ONE
+    return -ONE if compare(margin, -ONE) < 0 else margin
 
 
 def _read_mu(value: object) -> Rational:

@@ -3,42 +3,68 @@
 For k < m, the upper bound is at most ε just when Pr[X ≤ k] ≤ δ at p = ε, so no root is needed.
 """
 
+from __future__ import annotations
+
+from exactbound.declarations.definitions import NOT_NEGATIVE, Definition, Range
+from exactbound.declarations.domains import (
+    COUNT,
+    PROBABILITY,
+)
+from exactbound.declarations.parameters import (
+    EXAMPLES,
+    LEVEL,
+    Parameter,
+)
 from exactbound.distributions.binomial.quantiles import first_count, first_size
 from exactbound.errors import LimitExceeded
 from exactbound.inputs import (
     MAX_COUNT,
     Count,
     Number,
-    read_count,
-    read_level,
-    read_probability,
     refusal,
-    shown,
 )
-from exactbound.numerics.rational import ONE, ZERO
+from exactbound.numerics.rational import ONE, ZERO, rational
+from exactbound.numerics.real import Real
 
 
+def _least_size(epsilon: Real, delta: Real, errors: int) -> Real:
+    if epsilon == ONE:
+        return rational(max(errors, 1))
+    if epsilon == ZERO and delta != ONE:
+        raise refusal("epsilon", 0, "above 0, since no sample proves a true error of 0")
+    size = first_size(delta, errors, epsilon, MAX_COUNT) if errors < MAX_COUNT else MAX_COUNT + 1
+    if size > MAX_COUNT:
+        raise LimitExceeded("this epsilon needs more than the limit of 10^60 examples")
+    return rational(size)
+
+
+def _most_errors(m: int, epsilon: Real, delta: Real) -> Real:
+    """−1 if even 0 is too many."""
+    return rational(m if epsilon == ONE else first_count(delta, m, epsilon, strict=True) - 1)
+
+
+_EPSILON = Parameter("epsilon", PROBABILITY, "The true error to certify.", "0.1")
+_ERRORS = Parameter("errors", COUNT, "The errors to allow for.", 1, optional=True, default=0)
+_SAMPLE_SIZE = Definition(
+    "sample_size", (_EPSILON, LEVEL, _ERRORS), _least_size, "count", NOT_NEGATIVE, in_arrays=False
+)
+_MAX_ERRORS = Definition(
+    "max_errors", (EXAMPLES, _EPSILON, LEVEL), _most_errors, "count", Range(-1, MAX_COUNT), in_arrays=False
+)
+
+
+@_SAMPLE_SIZE.public
 def sample_size(
     epsilon: Number, delta: Number | None = None, *, confidence: Number | None = None, errors: Count = 0
 ) -> int:
     """The least m for which `errors` errors in m examples give an upper bound of at most epsilon."""
-    target, level, k = read_probability("epsilon", epsilon), read_level(delta, confidence), read_count("errors", errors)
-    if target == ONE:
-        return max(k, 1)
-    if target == ZERO and level != ONE:
-        raise refusal("epsilon", epsilon, "above 0, since no sample proves a true error of 0")
-    size = first_size(level, k, target, MAX_COUNT) if k < MAX_COUNT else MAX_COUNT + 1
-    if size > MAX_COUNT:
-        raise LimitExceeded(f"epsilon = {shown(epsilon)} needs more than the limit of 10^60 examples")
-    return size
+    return _SAMPLE_SIZE.count(epsilon=epsilon, delta=delta, confidence=confidence, errors=errors)
 
 
+@_MAX_ERRORS.public
 def max_errors(
     m: Count, epsilon: Number, delta: Number | None = None, *, confidence: Number | None = None
 ) -> int | None:
     """The most errors in m examples that give an upper bound of at most epsilon; None if even 0 is too many."""
-    examples, target, level = read_count("m", m, 1), read_probability("epsilon", epsilon), read_level(delta, confidence)
-    if target == ONE:
-        return examples
-    too_many = first_count(level, examples, target, strict=True)
-    return too_many - 1 if too_many else None
+    most = _MAX_ERRORS.count(m=m, epsilon=epsilon, delta=delta, confidence=confidence)
+    return None if most < 0 else most

@@ -1,16 +1,27 @@
 """Priors for the Occam bound."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 
+from exactbound.declarations.definitions import Definition
+from exactbound.declarations.domains import (
+    COUNT,
+    POSITIVE_PROBABILITY,
+    Domain,
+)
+from exactbound.declarations.parameters import (
+    Given,
+    OneOf,
+    Parameter,
+)
 from exactbound.errors import InvalidInput, LimitExceeded
 from exactbound.inputs import (
     DIGITS,
     MAX_EXPONENT,
     Count,
-    Number,
-    read_count,
-    read_delta,
     read_nonnegative,
     read_sequence,
     read_whole,
@@ -25,23 +36,46 @@ from exactbound.results.enclosure import Enclosure, enclosure
 _EXACT_PRODUCT_BITS = 1 << 16
 
 
-def read_prior(prior: Number | None, bits: Number | None, nats: Number | None) -> Real:
-    """P(c), from exactly one of its three forms."""
-    given = {name: x for name, x in (("prior", prior), ("bits", bits), ("nats", nats)) if x is not None}
-    if len(given) != 1:
-        found = " and ".join(given) + " were given" if given else "none was given"
-        raise InvalidInput(f"give exactly one of prior (P(c)), bits (log2(1/P(c))) or nats (ln(1/P(c))); {found}")
-    ((name, value),) = given.items()
-    if name == "prior":
-        return read_delta(value, name)
+def _read_length(name: str, value: object) -> Real:
     length = read_nonnegative(name, value)
     if compare(length, rational(MAX_EXPONENT)) > 0:
         raise refusal(name, value, "at most 10^15", LimitExceeded)
-    if name == "nats":
-        return exp(negate(length))
+    return length
+
+
+def _from_bits(name: str, value: object) -> Real:
+    length = _read_length(name, value)
     if isinstance(length, Rational) and length.is_whole:
         return HALF ** length.as_integer_ratio()[0]
     return exp(multiply(length, log(HALF)))
+
+
+def _from_nats(name: str, value: object) -> Real:
+    return exp(negate(_read_length(name, value)))
+
+
+def _one_form(given: Given) -> Parameter[Real]:
+    forms = [form for form in PRIOR.members if given.get(form.name) is not None]
+    if len(forms) != 1:
+        found = " and ".join(form.name for form in forms) + " were given" if forms else "none was given"
+        raise InvalidInput(f"give exactly one of prior (P(c)), bits (log2(1/P(c))) or nats (ln(1/P(c))); {found}")
+    return forms[0]
+
+
+def _share_of_size(size: int, count: Rational) -> Real:
+    return divide(rational(6, (size + 1) ** 2) / count, multiply(Pi(), Pi()))
+
+
+_PROBABILITY = Parameter(
+    "prior", POSITIVE_PROBABILITY, "The prior P(c).", "0.1", headers=("prior probability", "P(c)"), looser="lower"
+)
+BITS = Parameter("bits", Domain(_from_bits, "real"), "log2(1/P(c)).", 20, looser="upper")
+_NATS = Parameter("nats", Domain(_from_nats, "real"), "ln(1/P(c)).", 14, looser="upper")
+PRIOR = OneOf((_PROBABILITY, BITS, _NATS), _one_form)
+
+_SIZE = Parameter("size", COUNT, "The classifier's size.", 3)
+_OF_THAT_SIZE = Parameter("count", Domain(partial(read_whole, least=1), "count"), "How many have that size.", 7)
+_SIZE_PRIOR = Definition("size_prior", (_SIZE, _OF_THAT_SIZE), _share_of_size, in_arrays=False)
 
 
 def microchoice_prior(options: Iterable[Count], *, digits: int = DIGITS) -> Enclosure:
@@ -57,7 +91,7 @@ def microchoice_prior(options: Iterable[Count], *, digits: int = DIGITS) -> Encl
     return enclosure(ONE / paths, digits)
 
 
+@_SIZE_PRIOR.public
 def size_prior(size: Count, count: Count, *, digits: int = DIGITS) -> Enclosure:
     """6/(π²(size + 1)²), which sums to 1 over the sizes 0, 1, 2, …, shared by `count` classifiers."""
-    share = rational(6, (read_count("size", size) + 1) ** 2) / read_whole("count", count, 1)
-    return enclosure(divide(share, multiply(Pi(), Pi())), digits)
+    return _SIZE_PRIOR.enclosure(digits, size=size, count=count)

@@ -1,5 +1,7 @@
 """Decides what a written or computed rate stands for. docs/rates.md gives the rules and their reasons."""
 
+from __future__ import annotations
+
 import decimal
 import math
 import struct

@@ -1,8 +1,10 @@
 """A training set bound and a test set bound together (Section 7.3)."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
-from exactbound.bounds.priors import read_prior
+from exactbound.bounds.priors import PRIOR
 from exactbound.distributions.binomial.recipes import upper_limit
 from exactbound.inputs import (
     DIGITS,
@@ -15,7 +17,7 @@ from exactbound.inputs import (
     read_sequence,
     refusal,
 )
-from exactbound.numerics.expressions import both, smaller
+from exactbound.numerics.expressions import both, probability_product, smaller
 from exactbound.numerics.rational import ONE, ZERO
 from exactbound.results.enclosure import Bound, bound
 
@@ -37,9 +39,9 @@ def train_test_upper(
     The test set bound gets `test_share` of delta, and the Occam bound the rest. Fix the share beforehand.
     """
     train_counts, test_counts = _read_pair("train", train), _read_pair("test", test)
-    level, weight = read_level(delta, confidence), read_prior(prior, bits, nats)
+    level, weight = read_level(delta, confidence), PRIOR.read(prior=prior, bits=bits, nats=nats)
     share = read_probability("test_share", test_share)
-    occam = ONE if share == ONE else upper_limit(*train_counts, both(both(level, share.complement()), weight))
+    occam = ONE if share == ONE else upper_limit(*train_counts, probability_product(level, share.complement(), weight))
     holdout = ONE if share == ZERO else upper_limit(*test_counts, both(level, share))
     return bound(smaller(occam, holdout), "upper", digits, "Section 7.3", level)
 

@@ -1,16 +1,30 @@
 """Arguments and options that several commands share. Numbers stay text, so that they are read exactly."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from exactbound.declarations.parameters import EXAMPLES, Parameter
 from exactbound.inputs import DEFAULT_DELTA, DIGITS, read_level
 from exactbound.results.enclosure import Enclosure, enclosure
 
 BOUNDS_PANEL = "Bounds"
 READING_PANEL = "Reading the file"
+_METAVARS = {"count": "N", "probability": "P", "real": "X", "choice": "NAME"}
 
-Examples = Annotated[str, typer.Argument(metavar="M", help="The number of examples.")]
+
+def argument_for(parameter: Parameter[Any]) -> object:
+    return typer.Argument(metavar=parameter.name.upper(), help=parameter.help)
+
+
+def option_for(parameter: Parameter[Any], panel: str | None = None) -> object:
+    domain = parameter.domain
+    choices = f" One of {', '.join(domain.choices)}." if domain.choices else ""
+    flag = f"--{parameter.name.replace('_', '-')}"
+    return typer.Option(flag, metavar=_METAVARS[domain.kind], help=parameter.help + choices, rich_help_panel=panel)
+
+
+Examples = Annotated[str, argument_for(EXAMPLES)]
 Delta = Annotated[
     str | None,
     typer.Option(

@@ -7,15 +7,11 @@ import typer
 from exactbound.cli.claims import Published, judge
 from exactbound.cli.output import Output
 from exactbound.cli.status import Status
+from exactbound.declarations.theorems import Theorem
 from exactbound.inputs import DIGITS, read_real
 from exactbound.numerics.expressions import clipped, total
-from exactbound.registry import Theorem
 from exactbound.results.confidence import confidence
 from exactbound.results.enclosure import Bound, bound
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" + "s" * (number != 1)
 
 
 def state(
@@ -32,15 +28,18 @@ def state(
     bounds = [each for each in (lower, upper) if each is not None]
     chances = (read_real("delta", each.failure_probability) for each in bounds)
     failure = bound(clipped(total(chances)), "upper", DIGITS)
-    vacuous = (lower is None or lower == 0) and (upper is None or upper == 1)
+    vacuous = (lower is None or lower == theorem.range.least) and (upper is None or upper == theorem.range.greatest)
     shown = [output.real(each) for each in bounds]
-    extent = f"in [{', '.join(shown)}]" if len(shown) == 2 else f"at {'least' if upper is None else 'most'} {shown[0]}"
+    if len(shown) == 2:
+        extent = f"in [{', '.join(shown)}]"
+    else:
+        extent = f"at least {shown[0]}" if upper is None else f"at most {shown[0]}"
     sources = " and ".join(sorted({str(each.theorem) for each in bounds}))
     lines = [
-        f"With probability at least {confidence(failure)}, the true error of {theorem.classifier} is {extent}.",
+        f"With probability at least {confidence(failure)}, the {theorem.quantity} of {theorem.classifier} is {extent}.",
         *(["This is vacuous: it holds for any classifier."] if vacuous else []),
         f"By the {theorem.title} ({sources}), from {evidence}.",
-        f"It assumes that the examples are independent draws from one distribution, and that {theorem.assumption}.",
+        f"It assumes that the examples are {theorem.sampling}, and that {theorem.assumption}.",
     ]
     # --places is for the bounds: it would round a small delta away.
     chance = str(failure)

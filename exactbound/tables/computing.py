@@ -131,8 +131,10 @@ def _level(delta: str, parts: int) -> Real:
 
 
 def _bound(entry: Entry, side: Side, level: Real, digits: int) -> Bound:
-    function = entry.theorem.upper if side == "upper" else entry.theorem.lower
-    assert function is not None
-    # Both bounds rise with the count, so each side's worst is its own end of the range.
-    count = {} if entry.errors is None else {"k": entry.errors[side == "upper"]}
-    return function(m=entry.examples, delta=level, digits=digits, **count, **entry.inputs)
+    theorem = entry.theorem
+    given: dict[str, object] = {theorem.examples.name: entry.examples, **entry.arguments}
+    if entry.errors is not None:
+        # Both bounds rise with the count, so each side's worst is its own end of the range.
+        fewest, most = entry.errors
+        given[theorem.result.name] = most if side == "upper" else fewest
+    return theorem.definition(side).bound(digits, delta=level, **given)

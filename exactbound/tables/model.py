@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
-from exactbound.registry import Theorem
+from exactbound.declarations.theorems import Theorem
 from exactbound.results.enclosure import Side
 
 Quantity: TypeAlias = Literal["error", "accuracy"]
@@ -39,7 +39,22 @@ class Entry:
     errors: tuple[int, int] | None  # the fewest and the most; None if the theorem takes a real error
     inputs: Mapping[str, str | int] = field(default_factory=dict)  # the theorem's other arguments
     rate: Rate | None = None
+    error: str | None = None  # the greatest error rate, if the theorem takes no count
     delta: str | None = None  # only in a grid, where each row has its own
+
+    @property
+    def trials(self) -> int:
+        return self.theorem.trials(self.examples, self.inputs)
+
+    @property
+    def further_failures(self) -> dict[str, str]:
+        """The inputs that add to δ, such as the chance that the draws mislead."""
+        return {name: str(value) for name, value in self.inputs.items() if self.theorem.inputs[name].is_failure}
+
+    @property
+    def arguments(self) -> dict[str, str | int]:
+        """The real error, if the theorem takes one, and its other inputs."""
+        return {**({} if self.error is None else {self.theorem.result.name: self.error}), **self.inputs}
 
 
 class Claim(NamedTuple):

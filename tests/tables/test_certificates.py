@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from exactbound.registry import TABLE_THEOREMS
 from exactbound.tables import grid, table
-from exactbound.tables.reading.entries import TABLE_THEOREMS
 from exactbound.verify import THEOREMS, verify, verify_file
 
 RELEASED = Path(__file__).parent / "released"
@@ -46,6 +46,8 @@ def random_row(rng):
     elif row["theorem"] == "pac-bayes":
         row |= {"divergence": rng.choice([0, "0.7", 80]), "constant": rng.choice(["m+1", "2sqrt(m)", "xi"])}
         row |= rng.choice([{}, {"draws": rng.choice([1, 10**4]), "draws_delta": rng.choice(["0.01", 1])}])
+    elif row["theorem"] == "catoni":
+        row |= {"divergence": rng.choice([0, "0.7", 80]), "c": rng.choice([1, "0.05", "1/3", 30])}
     k = rng.choice([0, n, n // 2, rng.randint(0, n)])
     forms = [{"errors": k}, {"correct": n - k}]
     if n:
@@ -92,7 +94,8 @@ def test_a_grid():
 
 
 def test_the_checker_knows_each_theorem_of_a_table():
-    assert set(THEOREMS) == set(TABLE_THEOREMS)
+    formats = {name: theorem.certificate_format for name, theorem in TABLE_THEOREMS.items()}
+    assert {name: rule.first_version for name, rule in THEOREMS.items()} == formats
 
 
 @pytest.mark.parametrize("name", ["version-1-table", "version-1-grid"])
@@ -106,8 +109,10 @@ def test_released_certificates_still_open_whole(name):
 
 def test_the_released_certificate_covers_every_theorem_and_field():
     rows = json.loads((RELEASED / "version-1-table.json").read_text())["rows"]
-    for theorem, (required, optional, *_) in THEOREMS.items():
-        assert {key for row in rows if row["theorem"] == theorem for key in row} >= {*required, *optional, "rate"}
+    for theorem, rule in THEOREMS.items():
+        if rule.first_version == 1:
+            fields = {*rule.required, *rule.optional}
+            assert {key for row in rows if row["theorem"] == theorem for key in row} >= {*fields, "rate"}
 
 
 def test_the_documented_example_gives_the_documented_report():

@@ -39,7 +39,7 @@ def test_from_a_file_to_a_verdict(cli):
         Path("c.json").write_text(text.replace(old, new))
         done = cli("verify c.json --json")
         assert (done.status, done.json["verdict"]) == (status, verdict)
-    Path("c.json").write_text(json.dumps(json.loads(text) | {"version": 2}))
+    Path("c.json").write_text(json.dumps(json.loads(text) | {"version": 3}))
     assert "version" in cli("verify c.json").refusal
 
 

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from exactbound.bounds.holdout import METHODS
+from exactbound.bounds.holdout import HOLDOUT, METHOD
+from exactbound.bounds.occam import OCCAM
 from exactbound.bounds.reported_rates import error_counts, read_tally
 from exactbound.cli.claims import Published
 from exactbound.cli.options import (
@@ -18,25 +19,26 @@ from exactbound.cli.options import (
     Places,
     Significant,
     chosen_delta,
+    option_for,
 )
 from exactbound.cli.output import Output
-from exactbound.cli.statements import counted, state
+from exactbound.cli.statements import state
+from exactbound.declarations.theorems import counted
 from exactbound.errors import InvalidInput, warn
-from exactbound.inputs import doubt_about_level, read_counts, read_delta
+from exactbound.inputs import DIGITS, doubt_about_level, read_counts, read_delta
 from exactbound.numerics.expressions import both
 from exactbound.numerics.rational import HALF
 from exactbound.numerics.real import Real
-from exactbound.registry import THEOREMS
 from exactbound.results.enclosure import Side
 
 _OCCAM = "Occam's razor, for errors on the training set (give one)"
 _RATE = "A rounded rate, in place of K (give one)"
 
 Counts = Annotated[list[str], typer.Argument(metavar="K M", help="K errors among M examples; with a rate, M alone.")]
-Method = Annotated[str, typer.Option("--method", metavar="NAME", help=f"One of {', '.join(METHODS)}.")]
-Prior = Annotated[str | None, typer.Option("--prior", metavar="P", help="The prior P(c).", rich_help_panel=_OCCAM)]
-Bits = Annotated[str | None, typer.Option("--bits", metavar="B", help="log2(1/P(c)).", rich_help_panel=_OCCAM)]
-Nats = Annotated[str | None, typer.Option("--nats", metavar="N", help="ln(1/P(c)).", rich_help_panel=_OCCAM)]
+Method = Annotated[str, option_for(METHOD)]
+Prior = Annotated[str | None, option_for(OCCAM.inputs["prior"], _OCCAM)]
+Bits = Annotated[str | None, option_for(OCCAM.inputs["bits"], _OCCAM)]
+Nats = Annotated[str | None, option_for(OCCAM.inputs["nats"], _OCCAM)]
 Accuracy = Annotated[
     str | None, typer.Option("--accuracy", metavar="R", help="Such as 76.1% or 0.761.", rich_help_panel=_RATE)
 ]
@@ -141,14 +143,11 @@ def _report(
     claim: Published | None = None,
 ) -> None:
     prior = {name: value for name, value in priors.items() if value is not None}
-    theorem = THEOREMS["occam" if prior else "holdout"]
+    theorem = OCCAM if prior else HOLDOUT
     level = both(delta, HALF) if len(sides) == 2 else delta
-    worst = {"lower": (theorem.lower, sample.fewest), "upper": (theorem.upper, sample.most)}
-    bounds = {
-        side: call(k, sample.examples, level, method=method, **prior)
-        for side, (call, k) in worst.items()
-        if side in sides and call is not None
-    }
+    worst = {"lower": sample.fewest, "upper": sample.most}
+    shared = {"m": sample.examples, "delta": level, "method": method, **prior}
+    bounds = {side: theorem.definition(side).bound(DIGITS, k=worst[side], **shared) for side in sides}
     evidence = str(sample) + "".join(f", with {name} = {value}" for name, value in prior.items())
     fields = {
         "method": method,

@@ -7,8 +7,8 @@ import typer
 from exactbound.cli.options import Confidence, Delta, Examples, Json, Places, Significant, chosen_delta
 from exactbound.cli.output import Output
 from exactbound.cli.progress import progress_bar
-from exactbound.cli.statements import counted
 from exactbound.cli.streams import check_standard_output
+from exactbound.declarations.theorems import counted
 from exactbound.errors import InvalidInput
 from exactbound.inputs import DIGITS, read_choice, read_count, read_probability
 from exactbound.results.confidence import confidence as confidence_text

@@ -22,7 +22,8 @@ from exactbound.cli.options import (
     chosen_delta,
 )
 from exactbound.cli.output import Output
-from exactbound.cli.statements import counted, state
+from exactbound.cli.statements import state
+from exactbound.declarations.theorems import counted
 from exactbound.errors import InvalidInput, LimitExceeded
 from exactbound.inputs import DIGITS, read_real
 from exactbound.registry import THEOREMS

@@ -7,7 +7,7 @@ import typer
 from exactbound.bounds.planning import max_errors, sample_size
 from exactbound.cli.options import BOUNDS_PANEL, Confidence, Delta, Json, chosen_delta
 from exactbound.cli.output import Output
-from exactbound.cli.statements import counted
+from exactbound.declarations.theorems import counted
 from exactbound.errors import InvalidInput
 from exactbound.inputs import DIGITS, read_count, read_delta
 from exactbound.results.confidence import confidence

@@ -23,6 +23,7 @@ from exactbound.cli.options import (
 from exactbound.cli.streams import check_standard_output
 from exactbound.errors import DoubtfulInput, InvalidInput
 from exactbound.inputs import DIGITS, refusal
+from exactbound.registry import TABLE_THEOREMS
 
 if TYPE_CHECKING:
     from exactbound.tables import CertifiedTable
@@ -114,7 +115,7 @@ def table(
     delta: Delta = None,
     confidence: Confidence = None,
     theorem: Annotated[
-        str | None, _text("--theorem", "T", "holdout (the default), occam, pac-bayes or compression.")
+        str | None, _text("--theorem", "T", f"One of {', '.join(TABLE_THEOREMS)}. By default holdout.")
     ] = None,
     sides: Sides = "both",
     simultaneous: Annotated[

@@ -1,148 +1,73 @@
-"""KL divergences in nats, and the inverses of the binary one."""
+"""The binary KL divergence in nats, and its inverses."""
 
-from collections.abc import Iterable, Sequence
-from itertools import repeat
-from math import prod
+from __future__ import annotations
 
+import math
+from dataclasses import replace
+
+from exactbound.declarations.definitions import NOT_NEGATIVE, Definition, Range
+from exactbound.declarations.domains import (
+    POSITIVE,
+    PROBABILITY,
+    UP_TO_INFINITY,
+)
+from exactbound.declarations.parameters import (
+    DELTA,
+    DIVERGENCE,
+    EXAMPLES,
+    Parameter,
+)
 from exactbound.distributions.kl.recipes import (
     budget_for,
     coin_divergence,
     largest_within,
     least_within,
-    mass_divergence,
 )
-from exactbound.errors import InvalidInput, Undecided
 from exactbound.inputs import (
     DIGITS,
     Count,
     Number,
-    read_count,
-    read_delta,
-    read_nonnegative,
-    read_positive,
-    read_probability,
-    read_real,
 )
-from exactbound.numerics.expressions import add, divide, log, multiply, subtract, total
-from exactbound.numerics.precision import compare
-from exactbound.numerics.rational import HALF, ONE, ZERO, Rational, rational
-from exactbound.numerics.real import INFINITY, Real
-from exactbound.numerics.sums import SHORT_BITS, SHORT_TERMS, full_sums
-from exactbound.results.enclosure import Bound, Enclosure, bound, enclosure
-from exactbound.sequences import Shaped, labelled_argument, read_shaped, shared_shape
+from exactbound.results.enclosure import Bound, Enclosure
 
-_LEAST_MASS, _MOST_MASS = rational(10**6 - 1, 10**6), rational(10**6 + 1, 10**6)
-_DIVIDED_BITS = 1 << 23
+_Q = Parameter("q", PROBABILITY, "The observed rate.", "0.1")
+_P = Parameter("p", PROBABILITY, "The true rate.", "0.3")
+_NATS = Parameter("budget", UP_TO_INFINITY, "The divergence allowed, in nats.", "0.05")
+_CONSTANT = Parameter("constant", POSITIVE, "The theorem's constant, such as m + 1.", 101, optional=True, default=1)
+
+_DIVERGENCE = Definition("binary_kl", (_Q, _P), coin_divergence, range=NOT_NEGATIVE, audited=(_Q, _P))
+_UPPER = Definition("kl_upper", (_Q, _NATS), largest_within, "upper", audited=(_Q, _NATS))
+_LOWER = Definition("kl_lower", (_Q, _NATS), least_within, "lower", audited=(_Q, _NATS))
+_BUDGET = Definition(
+    "kl_budget",
+    (EXAMPLES, DELTA, replace(DIVERGENCE, optional=True, default=0), _CONSTANT),
+    lambda m, delta, divergence, constant: budget_for(m, delta, divergence, constant),
+    range=Range(-math.inf, math.inf),
+    in_arrays=False,
+)
 
 
+@_DIVERGENCE.public
 def binary_kl(q: Number, p: Number, *, digits: int = DIGITS) -> Enclosure:
     """KL(q‖p) = q·ln(q/p) + (1 − q)·ln((1 − q)/(1 − p))."""
-    return enclosure(coin_divergence(read_probability("q", q), read_probability("p", p)), digits)
+    return _DIVERGENCE.enclosure(digits, q=q, p=p)
 
 
+@_UPPER.public
 def kl_upper(q: Number, budget: Number, *, digits: int = DIGITS) -> Bound:
     """The largest p with KL(q‖p) ≤ budget."""
-    allowed = read_nonnegative("budget", budget, infinite=True)
-    return bound(largest_within(read_probability("q", q), allowed), "upper", digits)
+    return _UPPER.bound(digits, q=q, budget=budget)
 
 
+@_LOWER.public
 def kl_lower(q: Number, budget: Number, *, digits: int = DIGITS) -> Bound:
     """The least p with KL(q‖p) ≤ budget."""
-    allowed = read_nonnegative("budget", budget, infinite=True)
-    return bound(least_within(read_probability("q", q), allowed), "lower", digits)
+    return _LOWER.bound(digits, q=q, budget=budget)
 
 
+@_BUDGET.public
 def kl_budget(
     m: Count, delta: Number, *, divergence: Number = 0, constant: Number = 1, digits: int = DIGITS
 ) -> Enclosure:
     """(divergence + ln(constant/delta))/m, unrounded, to pass to `kl_upper` or `kl_lower`."""
-    nats = read_nonnegative("divergence", divergence, infinite=True)
-    budget = budget_for(read_count("m", m, 1), read_delta(delta), nats, read_positive("constant", constant))
-    return enclosure(budget, digits)
-
-
-def gaussian_kl(
-    mean_q: Number | Iterable[Number],
-    variance_q: Number | Iterable[Number],
-    mean_p: Number | Iterable[Number],
-    variance_p: Number | Iterable[Number],
-    *,
-    digits: int = DIGITS,
-) -> Enclosure:
-    """KL(Q‖P) for Gaussians with diagonal covariance. Arrays share one shape; a scalar stands for every coordinate."""
-    labelled_argument({"mean_q": mean_q, "variance_q": variance_q, "mean_p": mean_p, "variance_p": variance_p})
-    arguments = {
-        "mean_q": read_shaped("mean_q", mean_q, read_real),
-        "variance_q": read_shaped("variance_q", variance_q, read_positive),
-        "mean_p": read_shaped("mean_p", mean_p, read_real),
-        "variance_p": read_shaped("variance_p", variance_p, read_positive),
-    }
-    size = prod(shared_shape(arguments))
-    columns = [each.numbers if each.shape else repeat(each.numbers[0], size) for each in arguments.values()]
-    coordinates = list(zip(*columns, strict=True))
-    # 2·KL = Σ (μq − μp)²/vp + (r − 1 − ln r), with r = vq/vp.
-    shifts = ((subtract(mq, mp), vp) for mq, _, mp, vp in coordinates)
-    means = total(divide(multiply(shift, shift), vp) for shift, vp in shifts)
-    variances = mass_divergence((ONE, divide(vq, vp)) for _, vq, _, vp in coordinates)
-    return enclosure(multiply(HALF, add(means, variances)), digits)
-
-
-def discrete_kl(q: Number | Iterable[Number], p: Number | Iterable[Number], *, digits: int = DIGITS) -> Enclosure:
-    """Σ q·ln(q/p). Each distribution must sum to within 1e-6 of 1, and is then normalised exactly."""
-    labelled_argument({"q": q, "p": p})
-    (posterior, mass_q), (prior, mass_p) = _read_distribution("q", q), _read_distribution("p", p)
-    shared_shape({"q": posterior, "p": prior})
-    pairs = list(zip(posterior.numbers, prior.numbers, strict=True))
-    if any(a != ZERO and b == ZERO for a, b in pairs):
-        return enclosure(INFINITY, digits)
-    if _is_cheap_to_divide(len(pairs), mass_q) and _is_cheap_to_divide(len(pairs), mass_p):
-        return enclosure(_unnormalised_kl([(divide(a, mass_q), divide(b, mass_p)) for a, b in pairs]), digits)
-    try:
-        return enclosure(_normalised_afterwards(pairs, mass_q, mass_p), digits)
-    except Undecided:
-        # The rounding of two sums hides a minute divergence. Their exact forms are costly, so they come last.
-        exact = mass_q.expanded(), mass_p.expanded()
-        if exact == (mass_q, mass_p):
-            raise
-        return enclosure(_normalised_afterwards(pairs, *exact), digits)
-
-
-def _unnormalised_kl(pairs: Sequence[tuple[Real, Real]]) -> Real:
-    """Σ (a·ln(a/b) + b − a), where every term is at least 0. Between distributions, the b − a add up to 0."""
-    unused = total(b for a, b in pairs if a == ZERO)
-    return add(unused, mass_divergence((a, b) for a, b in pairs if a != ZERO))
-
-
-def _is_cheap_to_divide(terms: int, mass: Real) -> bool:
-    """A sum can be as long as all its terms together, and dividing each of them by it is then quadratic."""
-    if terms <= SHORT_TERMS:
-        return True
-    return isinstance(mass, Rational) and mass.core_bits <= max(SHORT_BITS, _DIVIDED_BITS // terms)
-
-
-def _normalised_afterwards(pairs: Sequence[tuple[Real, Real]], mass_q: Real, mass_p: Real) -> Real:
-    """With D for `_unnormalised_kl`, and sums A and B, the divergence is (D(a, b) − D(A, B))/A."""
-    if _are_proportional(pairs):
-        return ZERO
-    if isinstance(mass_q, Rational) and isinstance(mass_p, Rational):
-        of_masses = mass_divergence([(mass_q, mass_p)])
-    else:
-        # This form need not know whether the two sums are equal.
-        of_masses = add(multiply(mass_q, subtract(log(mass_q), log(mass_p))), subtract(mass_p, mass_q))
-    return divide(subtract(_unnormalised_kl(pairs), of_masses), mass_q)
-
-
-def _are_proportional(pairs: Sequence[tuple[Real, Real]]) -> bool:
-    first_a, first_b = next((a, b) for a, b in pairs if a != ZERO)
-    others = ((a, b) for a, b in pairs if (a, b) != (first_a, first_b))
-    return all(compare(multiply(a, first_b), multiply(b, first_a)) == 0 for a, b in others)
-
-
-def _read_distribution(name: str, values: object) -> tuple[Shaped, Real]:
-    """The masses and their sum."""
-    masses = read_shaped(name, values, read_nonnegative)
-    mass = total(masses.numbers, full_sums)
-    if compare(mass, _LEAST_MASS) < 0 or compare(mass, _MOST_MASS) > 0:
-        hint = "divide it by its sum" if masses.shape else "for two coins, use binary_kl"
-        raise InvalidInput(f"{name} must sum to 1 within 1e-6, but sums to {enclosure(mass, 12)}; {hint}")
-    return Shaped(masses.shape or (1,), masses.numbers), mass
+    return _BUDGET.enclosure(digits, m=m, delta=delta, divergence=divergence, constant=constant)

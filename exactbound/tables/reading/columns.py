@@ -16,6 +16,7 @@ from exactbound.inputs import read_share, refusal
 from exactbound.numerics.precision import compare
 from exactbound.numerics.rational import ONE
 from exactbound.numerics.real import Real
+from exactbound.registry import TABLE_INPUTS
 from exactbound.tables.reading.cells import is_blank
 
 Unit: TypeAlias = Literal["fraction", "percent"]
@@ -53,14 +54,7 @@ SYNONYMS = {
     ),
     "accuracy": _rate_names("accuracy, acc, accuracy score, classification accuracy", "correct"),
     "theorem": ("theorem",),
-    "prior": _names("prior, prior probability, P(c)"),
-    "bits": ("bits",),
-    "nats": ("nats",),
-    "divergence": _names("divergence, KL, KL divergence"),
-    "constant": ("constant",),
-    "draws": ("draws",),
-    "draws_delta": ("draws_delta",),
-    "size": _names("size, compression size"),
+    **{name: (name, *parameter.headers) for name, parameter in TABLE_INPUTS.items()},
 }
 _ROLES = {column_key(name): role for role, names in SYNONYMS.items() for name in names}
 _RATE_OF = {"errors": "error rate", "correct": "accuracy"}

@@ -15,7 +15,7 @@ def failure_probability(contents: Contents) -> Bound | None:
     """The chance that any row fails, if simultaneous; otherwise the greatest for one row. None in a grid."""
     if contents.delta is None:
         return None
-    texts = [line.entry.inputs["draws_delta"] for line in contents.lines if "draws_delta" in line.entry.inputs]
+    texts = [text for line in contents.lines for text in line.entry.further_failures.values()]
     if contents.simultaneous:
         draws = total(map(read_delta, texts))
     else:
@@ -40,17 +40,14 @@ def caption(contents: Contents) -> str:
     sentences = [f"{what[0].upper()}{what[1:]} on the true {quantity}, rounded outward.", _guarantee(contents)]
     if "two-sided" in kinds:
         sentences.append("The two sides of a row share its chance of failure equally.")
-    if any("draws" in line.entry.inputs for line in contents.lines):
+    if any(line.entry.further_failures for line in contents.lines):
         sentences.append(f"The chance of failure is delta = {contents.delta} plus that of the draws (draws_delta).")
     if any(line.entry.rate and line.entry.rate.within != "0" for line in contents.lines):
         sentences.append("Each bound takes the worst result that the rounded rate allows.")
     assumptions = "; ".join(f"for the {each.title}, that {each.assumption}" for each in contents.theorems)
-    sentences.append(
-        f"This assumes that a row's examples are independent draws from one distribution and, {assumptions}."
-    )
-    sentences += [
-        f"The {each.title} is about {each.classifier}." for each in contents.theorems if "k" not in each.arguments
-    ]
+    sampling = " or ".join(dict.fromkeys(each.sampling for each in contents.theorems))
+    sentences.append(f"This assumes that a row's examples are {sampling} and, {assumptions}.")
+    sentences += [f"The {each.title} is about {each.classifier}." for each in contents.theorems if not each.takes_count]
     return " ".join(sentences)
 
 

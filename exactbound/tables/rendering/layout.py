@@ -44,16 +44,18 @@ def columns(contents: Contents) -> list[Column]:
 
 
 def _inputs(entry: Entry, named: bool) -> str:
-    inputs = ", ".join(f"{name} {value}" for name, value in entry.inputs.items() if name != "error")
-    return ", ".join(filter(None, [entry.theorem.name * named, inputs]))
+    inputs = ", ".join(f"{name} {value}" for name, value in entry.inputs.items())
+    return ", ".join(filter(None, [entry.theorem.name, inputs])) if named else inputs
 
 
 def _reported(entry: Entry, named: bool) -> str:
-    return "" if entry.rate is None else f"{entry.rate.quantity} " * named + entry.rate.written
+    if entry.rate is None:
+        return ""
+    return f"{entry.rate.quantity} {entry.rate.written}" if named else entry.rate.written
 
 
 def _errors(entry: Entry) -> str:
     if entry.errors is None:
-        return f"rate {entry.inputs['error']}"
+        return f"rate {entry.error}"
     fewest, most = entry.errors
     return str(most) if fewest == most else f"{fewest} to {most}"

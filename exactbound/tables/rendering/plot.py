@@ -82,6 +82,5 @@ def _observed(entry: Entry) -> float:
         rate = float(Fraction(entry.rate.value))
         return 1 - rate if entry.rate.quantity == "accuracy" else rate
     if entry.errors is None:
-        return float(Fraction(entry.inputs["error"]))
-    trials = entry.examples - int(entry.inputs.get("size", 0))
-    return entry.errors[0] / trials if trials else float("nan")
+        return float(Fraction(str(entry.error)))
+    return entry.errors[0] / entry.trials if entry.trials else float("nan")

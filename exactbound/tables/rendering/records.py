@@ -12,7 +12,6 @@ from exactbound import __version__
 from exactbound.tables.model import Contents, Entry, Line
 from exactbound.tables.rendering.caption import caption, failure_probability, row_failures
 
-CERTIFICATE_VERSION = 1
 # Tabs and line ends stay, since CSV can quote them. The last two ranges reverse the direction of text.
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)")
 
@@ -39,7 +38,8 @@ def as_json(contents: Contents) -> str:
 def certificate(contents: Contents) -> dict[str, Any]:
     return {
         "format": "exactbound-certificate",
-        "version": CERTIFICATE_VERSION,
+        # The oldest format that holds the content, so that the most checkers can read it.
+        "version": max(theorem.certificate_format for theorem in contents.theorems),
         "generator": f"exactbound {__version__}",
         **({} if contents.delta is None else {"delta": contents.delta}),
         "simultaneous": contents.simultaneous,
@@ -66,14 +66,14 @@ def json_lines(document: Mapping[str, object]) -> str:
 
 def as_csv(contents: Contents) -> str:
     """A file with no room for a caption, so its last columns say what the bounds mean."""
-    inputs = dict.fromkeys(name for line in contents.lines for name in line.entry.inputs)
+    inputs = dict.fromkeys(name for line in contents.lines for name in line.entry.arguments)
     file = io.StringIO()
     writer = csv.writer(file, lineterminator="\n")
     # A spreadsheet that expects semicolons or tabs would split an unquoted name there.
     careful = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     header = ["name", "theorem", "examples", "fewest_errors", "most_errors", *inputs, "lower", "upper"]
     # With draws, delta is only a part of the chance of failure.
-    failures = row_failures(contents) if "draws_delta" in inputs else []
+    failures = row_failures(contents) if any(line.entry.further_failures for line in contents.lines) else []
     writer.writerow([*header, "quantity", "delta", "scope", *(["failure_probability"] if failures else [])])
     for index, line in enumerate(contents.lines):
         entry = line.entry
@@ -83,7 +83,7 @@ def as_csv(contents: Contents) -> str:
                 entry.theorem.name,
                 entry.examples,
                 *(entry.errors or ("", "")),
-                *(entry.inputs.get(name, "") for name in inputs),
+                *(entry.arguments.get(name, "") for name in inputs),
                 *(shown + "%" * contents.percent if shown else "" for shown in _bounds(line).values()),
                 contents.quantity,
                 entry.delta or contents.delta,
@@ -110,7 +110,7 @@ def _inputs(entry: Entry) -> dict[str, Any]:
     fields: dict[str, Any] = {"name": entry.name, "theorem": entry.theorem.name, "examples": entry.examples}
     if entry.errors is not None:
         fields["errors"] = list(entry.errors)
-    fields.update(entry.inputs)
+    fields.update(entry.arguments)
     if entry.rate is not None:
         fields["rate"] = {"quantity": entry.rate.quantity, "value": entry.rate.value, "within": entry.rate.within}
     if entry.delta is not None:

@@ -7,11 +7,10 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
+from exactbound.declarations.definitions import Definition, whole_number
 from exactbound.numerics.real import Real
-from exactbound.registry import Function
 from exactbound.results.floats import Floats
-from exactbound.testing.calls import Arguments, whole_number
-from exactbound.testing.ranges import range_of
+from exactbound.testing.calls import Arguments, is_in_range
 from exactbound.testing.tolerance import Error, accepted, as_real, error_of, is_unsafe, ulp_exponent, within_rtol
 from exactbound.testing.truth import Truth
 
@@ -80,7 +79,7 @@ class Tally:
 
 @dataclass(frozen=True)
 class Judge:
-    function: Function
+    function: Definition
     rtol: Real
 
     def tally(
@@ -101,7 +100,7 @@ class Judge:
             number = as_real(answer)
             error = error_of(number, truth, 0 if is_count else ulp_exponent(truth))
             tally.max_ulps = error.ulps
-            if not range_of(self.function).holds(answer, arguments):
+            if not is_in_range(self.function, arguments, answer):
                 tally.out_of_range = 1
                 tally.first_out_of_range = f"{call}  # gave {answer!r} [{origin(regime, place)}]"
             if answer in accepted(truth, floats) or within_rtol(number, truth, self.rtol):

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from exactbound.declarations.definitions import Definition
 from exactbound.errors import InvalidInput
 from exactbound.inputs import read_choice
-from exactbound.registry import Function
 from exactbound.testing.calls import Arguments
 
 
@@ -17,13 +17,13 @@ class Peer:
     # Beta(a, b) needs a, b > 0, so callers treat one count themselves: (k or m, the answer there).
     edge: tuple[str, str] | None = None
 
-    def line(self, function: Function, arguments: Arguments) -> str:
+    def line(self, function: Definition, arguments: Arguments) -> str:
         values = dict(zip(function.arguments, arguments, strict=True))
         if self.edge is not None and values["k"] == (values["m"] if self.edge[0] == "m" else 0):
             return self.edge[1]
         return self.template.format_map(values)
 
-    def description(self, function: Function) -> str:
+    def description(self, function: Definition) -> str:
         call = self.template.format_map({name: name for name in function.arguments})
         return call if self.edge is None else f"{call}, or {self.edge[1]} if k = {self.edge[0]}"
 
@@ -86,7 +86,7 @@ def _mpmath() -> Mapping[str, Peer]:
 PEERS = {"scipy": _scipy(), "statsmodels": _statsmodels(), "mpmath": _mpmath()}
 
 
-def read_peer(name: object, function: Function, argument: str = "peer") -> Peer:
+def read_peer(name: object, function: Definition, argument: str = "peer") -> Peer:
     calls = PEERS[read_choice(argument, name, PEERS)]
     if function.name not in calls:
         raise InvalidInput(f"{name} has no counterpart of {function.name}; it has one for {', '.join(calls)}")

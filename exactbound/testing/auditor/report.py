@@ -10,8 +10,8 @@ from exactbound.inputs import printable
 from exactbound.registry import FUNCTIONS
 from exactbound.testing.auditor.judging import Finding, Tally, origin
 from exactbound.testing.auditor.omissions import Omissions
+from exactbound.testing.calls import range_text
 from exactbound.testing.cases.regimes import REGIMES
-from exactbound.testing.ranges import range_of
 from exactbound.testing.tolerance import size_text
 
 _JSON_DIGITS = 6
@@ -118,7 +118,7 @@ class AuditReport:
             lines.append(f"Rows left out, as they are in other regimes: {omissions.left_out}.")
         if self.out_of_range:
             example = next(filter(None, (tally.first_out_of_range for tally in self.regimes.values())))
-            lines.append(f"Results outside {range_of(function).text}: {self.out_of_range}, passed or failed, such as")
+            lines.append(f"Results outside {range_text(function)}: {self.out_of_range}, passed or failed, such as")
             lines.append(example)
         return lines
 

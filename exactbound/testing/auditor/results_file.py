@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
+from exactbound.declarations.definitions import Definition
 from exactbound.errors import InvalidInput
 from exactbound.files import Row, Table
 from exactbound.files.source import FilePath
 from exactbound.files.table import RaggedRow, listed, quoted
 from exactbound.inputs import printable, refusal
-from exactbound.registry import Function
 from exactbound.testing.auditor.omissions import BadRow, Omissions
 from exactbound.testing.calls import Arguments
 from exactbound.testing.vector_sets.rows import ArgumentReader, column_of
@@ -33,7 +33,7 @@ class Result(NamedTuple):
     expected: float  # the file's own `nearest`, or NaN; it only shows whether the arguments lost digits
 
 
-def known_columns(function: Function) -> tuple[str, ...]:
+def known_columns(function: Definition) -> tuple[str, ...]:
     return *function.arguments, "result", "regime"
 
 
@@ -68,7 +68,7 @@ class ResultsFile:
     """One pass over the rows in the `chosen` regimes. Other rows, and a fault that ends it, go to `omissions`."""
 
     table: Table
-    function: Function
+    function: Definition
     chosen: frozenset[str]
     omissions: Omissions
 

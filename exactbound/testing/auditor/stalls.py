@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from exactbound.registry import Function
-from exactbound.testing.calls import COUNTS, Arguments
+from exactbound.declarations.definitions import Definition
+from exactbound.testing.calls import Arguments, counts_among
 
 
 @dataclass
@@ -13,7 +13,7 @@ class Stalls:
     Only a regime that has stalled itself loses cases. It has failed already, so no regime's verdict depends on this.
     """
 
-    function: Function
+    function: Definition
     allowed: int
     _sizes: list[tuple[int, ...]] = field(default_factory=list)
     _regimes: set[str] = field(default_factory=set)
@@ -23,13 +23,10 @@ class Stalls:
         if not answered:
             self._regimes.add(regime)
         if regime in self._regimes:
-            self._sizes.append(self._counts(arguments))
+            self._sizes.append(counts_among(self.function, arguments))
 
     def rules_out(self, regime: str, arguments: Arguments) -> bool:
         if len(self._sizes) < self.allowed or regime not in self._regimes:
             return False
-        counts = self._counts(arguments)
+        counts = counts_among(self.function, arguments)
         return any(all(mine >= its for mine, its in zip(counts, size, strict=True)) for size in self._sizes)
-
-    def _counts(self, arguments: Arguments) -> tuple[int, ...]:
-        return tuple(value for name, value in zip(self.function.arguments, arguments, strict=True) if name in COUNTS)

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
 
+from exactbound.declarations.definitions import Definition
 from exactbound.errors import InvalidInput
 from exactbound.inputs import refusal
-from exactbound.registry import Function
 from exactbound.testing.auditor import child
 from exactbound.testing.auditor.isolation import Isolated, Reply
 from exactbound.testing.auditor.peers import Peer
@@ -28,7 +28,9 @@ class Subject:
     reply: Callable[[Arguments], Reply]
 
 
-def open_subject(function: Function, target: object, timeout: float, argument: str) -> AbstractContextManager[Subject]:
+def open_subject(
+    function: Definition, target: object, timeout: float, argument: str
+) -> AbstractContextManager[Subject]:
     if isinstance(target, Peer):
         return _peer(function, target, timeout)
     if callable(target):
@@ -43,7 +45,7 @@ def open_subject(function: Function, target: object, timeout: float, argument: s
 
 
 @contextmanager
-def _peer(function: Function, peer: Peer, timeout: float) -> Iterator[Subject]:
+def _peer(function: Definition, peer: Peer, timeout: float) -> Iterator[Subject]:
     if find_spec(peer.package) is None:
         raise InvalidInput(f"{peer.package} is not installed; run pip install {peer.package}")
     line = partial(peer.line, function)
@@ -53,7 +55,7 @@ def _peer(function: Function, peer: Peer, timeout: float) -> Iterator[Subject]:
 
 
 @contextmanager
-def _named(function: Function, source: str, name: str, timeout: float) -> Iterator[Subject]:
+def _named(function: Definition, source: str, name: str, timeout: float) -> Iterator[Subject]:
     path = [os.getcwd(), *map(str, sys.path)]
     title, orders = f"{source}:{name}", {"source": source, "name": name, "arguments": function.arguments, "path": path}
     setup = f"from {os.path.basename(source).removesuffix('.py')} import {name.partition('.')[0]}"
@@ -63,7 +65,7 @@ def _named(function: Function, source: str, name: str, timeout: float) -> Iterat
         yield Subject(title, facts["version"], setup, line(function.arguments), line, process.call)
 
 
-def _line(name: str, function: Function, named: list[str], arguments: Arguments) -> str:
+def _line(name: str, function: Definition, named: list[str], arguments: Arguments) -> str:
     pairs = sorted(zip(function.arguments, arguments, strict=True), key=lambda pair: pair[0] in named)
     return f"{name}({', '.join(f'{key}={value}' if key in named else str(value) for key, value in pairs)})"
 

@@ -6,10 +6,10 @@ The continued fraction of b gives a j that makes this nearly whole. The search o
 
 import math
 
+from exactbound.declarations.definitions import Definition
 from exactbound.numerics.real import Infinite
 from exactbound.numerics.span import Imprecise, Span
-from exactbound.registry import Function
-from exactbound.testing.calls import Arguments, recipe_of
+from exactbound.testing.calls import Arguments, recipe_at
 
 # A hard case lies within 2^−HARDNESS ulps of a point where some rounding changes.
 HARDNESS = 14
@@ -19,7 +19,7 @@ _FRACTION_BITS = 48
 _SEARCH_BITS = 80
 
 
-def harden(function: Function, arguments: Arguments, moved: int) -> Arguments | None:
+def harden(function: Definition, arguments: Arguments, moved: int) -> Arguments | None:
     start = arguments[moved]
     step = math.ulp(start)
 
@@ -29,7 +29,7 @@ def harden(function: Function, arguments: Arguments, moved: int) -> Arguments | 
     # Away from 0 and 1, and within one binade, every moved argument is valid and evenly spaced.
     if not start or any(math.ulp(start + way * _REACH * step) != step for way in (-2, 2)):
         return None
-    recipes = recipe_of(function, arguments), recipe_of(function, at(_REACH))
+    recipes = recipe_at(function, arguments), recipe_at(function, at(_REACH))
     if any(isinstance(recipe, Infinite) for recipe in recipes):
         return None
     try:

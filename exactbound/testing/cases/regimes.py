@@ -7,11 +7,12 @@ from functools import partial
 from random import Random
 from typing import TypeAlias
 
+from exactbound.declarations.definitions import Definition
 from exactbound.distributions.guesses import kl_drop, normal_quantile
 from exactbound.inputs import read_choice
 from exactbound.numerics.real import Real
-from exactbound.registry import FUNCTIONS, Function
-from exactbound.testing.calls import Arguments, recipe_of
+from exactbound.registry import FUNCTIONS
+from exactbound.testing.calls import Arguments, recipe_at
 from exactbound.testing.cases import ties
 from exactbound.testing.cases.hard_to_round import harden
 from exactbound.testing.cases.situations import (
@@ -189,13 +190,13 @@ _FAMILIES = {
 }
 
 
-def regimes_of(function: Function) -> tuple[str, ...]:
+def regimes_of(function: Definition) -> tuple[str, ...]:
     family = _FAMILIES[function.name]
     absent = {"ties": family.tie is None, "few-errors": not family.has_counts}
     return tuple(regime for regime in REGIMES if not absent.get(regime))
 
 
-def read_regimes(function: Function, regimes: object) -> tuple[str, ...]:
+def read_regimes(function: Definition, regimes: object) -> tuple[str, ...]:
     """One regime or several; None or none at all stands for every one that the function has."""
     known = regimes_of(function)
     given = () if regimes is None else regimes if isinstance(regimes, list | tuple | set | frozenset) else (regimes,)
@@ -204,7 +205,7 @@ def read_regimes(function: Function, regimes: object) -> tuple[str, ...]:
 
 
 def draw(
-    function: Function, regime: str, random: Random, grid_turn: int | None = None
+    function: Definition, regime: str, random: Random, grid_turn: int | None = None
 ) -> tuple[Arguments, Real] | None:
     """One try at valid arguments and their value. With `grid_turn`, round numbers take their counts from the grid."""
     family = _FAMILIES[function.name]
@@ -217,13 +218,13 @@ def draw(
         arguments = family.translate(random, regime, situation)
         if regime == "hard-to-round" and arguments is not None:
             arguments = harden(function, arguments, family.moved)
-    return None if arguments is None else (arguments, recipe_of(function, arguments))
+    return None if arguments is None else (arguments, recipe_at(function, arguments))
 
 
-def _beside_a_step(function: Function, random: Random, situation: Situation) -> Arguments | None:
+def _beside_a_step(function: Definition, random: Random, situation: Situation) -> Arguments | None:
     """A level that is one of the two floats around a tail, where the quantile steps from k to k + 1."""
     arguments = _tail(random, "ordinary", situation, above=None)
     if arguments is None:
         return None
-    tail = recipe_of(FUNCTIONS["binomial_sf" if function.name == "binomial_isf" else "binomial_cdf"], arguments)
+    tail = recipe_at(FUNCTIONS["binomial_sf" if function.name == "binomial_isf" else "binomial_cdf"], arguments)
     return random.choice(Truth.of(tail, None).floats(lenient=True)[1:]), *arguments[1:]

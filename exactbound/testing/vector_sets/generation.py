@@ -7,12 +7,13 @@ from itertools import chain
 from random import Random
 from typing import Any, NamedTuple
 
+from exactbound.declarations.definitions import Definition, whole_number
 from exactbound.errors import Undecided
 from exactbound.inputs import DIGITS, Count, read_count
-from exactbound.registry import FUNCTIONS, Function
+from exactbound.registry import FUNCTIONS
 from exactbound.results.enclosure import Enclosure
 from exactbound.results.floats import Floats
-from exactbound.testing.calls import Arguments, read_function, whole_number
+from exactbound.testing.calls import Arguments, read_function
 from exactbound.testing.cases.hard_to_round import is_hard
 from exactbound.testing.cases.regimes import draw, read_regimes
 from exactbound.testing.truth import Truth
@@ -46,7 +47,10 @@ class Vector:
     def reference(self, digits: Count = DIGITS) -> Enclosure | int:
         """The library's own result for these arguments."""
         function = FUNCTIONS[self.function]
-        return function.call(**self.arguments, **({} if function.returns_count else {"digits": digits}))
+        if function.returns_count:
+            return function.count(**self.arguments)
+        result: Enclosure = function.call(**self.arguments, digits=digits)
+        return result
 
 
 class Case(NamedTuple):
@@ -56,7 +60,7 @@ class Case(NamedTuple):
     floats: Floats
     value: str
 
-    def vector(self, function: Function) -> Vector:
+    def vector(self, function: Definition) -> Vector:
         arguments = dict(zip(function.arguments, self.arguments, strict=True))
         return Vector(function.name, arguments, self.value, *self.floats, self.regime)
 
@@ -81,7 +85,7 @@ class Sweep:
         )
 
     @property
-    def function(self) -> Function:
+    def function(self) -> Definition:
         return FUNCTIONS[self.name]
 
     @property
@@ -120,7 +124,7 @@ def vectors(
     return chain.from_iterable(run_chunks(sweep.vectors, sweep.blocks, executor=read_executor(executor)))
 
 
-def try_case(function: Function, regime: str, random: Random, grid_turn: int | None = None) -> Case | None:
+def try_case(function: Definition, regime: str, random: Random, grid_turn: int | None = None) -> Case | None:
     """One try at a case. A draw with any rounding that cannot be proved is dropped, never guessed."""
     try:
         drawn = draw(function, regime, random, grid_turn)
@@ -139,7 +143,7 @@ def try_case(function: Function, regime: str, random: Random, grid_turn: int | N
         return None
 
 
-def next_case(function: Function, regime: str, random: Random, grid_turn: int | None = None) -> Case:
+def next_case(function: Definition, regime: str, random: Random, grid_turn: int | None = None) -> Case:
     for attempt in range(_MAX_TRIES):
         # Some points of the grid, such as k = m, have no counterpart for some functions.
         case = try_case(function, regime, random, grid_turn if attempt < 4 else None)

@@ -2,30 +2,29 @@
 
 import math
 
-from exactbound.bounds.priors import read_prior
+from exactbound.declarations.definitions import Definition
 from exactbound.errors import InvalidInput
 from exactbound.files import Row, Table
 from exactbound.files.table import quoted
-from exactbound.inputs import read_count, read_counts, read_delta, read_nonnegative, read_probability
-from exactbound.registry import Function
-from exactbound.testing.calls import COUNTS, Arguments
+from exactbound.testing.calls import Arguments
 from exactbound.testing.vector_sets.spellings import NumberReader
 
 
 class ArgumentReader:
-    def __init__(self, table: Table, function: Function) -> None:
+    def __init__(self, table: Table, function: Definition) -> None:
         self.numbers = NumberReader(table)
-        self._table = table
-        self._columns = {name: column_of(table, name) for name in function.arguments}
+        self._table, self._function = table, function
+        self._columns = {parameter: column_of(table, parameter.name) for parameter in function.audited}
 
     def read(self, row: Row) -> Arguments:
         values = {}
-        for name, column in self._columns.items():
-            values[name] = self.numbers.number(row, column, name, count=name in COUNTS)
+        for parameter, column in self._columns.items():
+            name = parameter.name
+            values[name] = self.numbers.number(row, column, name, count=parameter.domain.kind == "count")
             if isinstance(values[name], float) and math.isnan(values[name]):
                 raise InvalidInput(f"{self._table.place(row, column)}: the argument is missing or NaN; fill it in")
         try:
-            _check(values)
+            self._function.read(values)
         except InvalidInput as fault:
             raise type(fault)(f"{self._table.place(row)}: {fault}") from None
         return tuple(values.values())
@@ -38,28 +37,6 @@ def column_of(table: Table, name: str) -> int:
         raise InvalidInput(f"{table.source}: there are no rows; it needs at least one, with a column {name!r}")
     if column is None:
         found = ", ".join(map(quoted, table.columns[:20]))
-        where = "the header line" if table.unit == "line" else "the first record" if table.unit == "record" else "row 1"
+        where = {"line": "the header line", "record": "the first record"}.get(table.unit, "row 1")
         raise InvalidInput(f"{table.source}: {where} has no column {name!r}; its columns are {found}")
     return column
-
-
-def _check(values: dict[str, float]) -> None:
-    least_m = int("delta" in values)
-    if "k" in values and not _is_below_support(values):
-        read_counts(values["k"], values["m"], least_m=least_m)
-    for name, value in values.items():
-        if name == "m":
-            read_count(name, value, least_m)
-        elif name in ("p", "q") and not 0 <= value <= 1:
-            read_probability(name, value)
-        elif name == "delta" and not 0 < value <= 1:
-            read_delta(value)
-        elif name == "budget" and value != math.inf:
-            read_nonnegative(name, value)
-        elif name == "bits":
-            read_prior(None, value, None)
-
-
-def _is_below_support(values: dict[str, float]) -> bool:
-    """A probability of the binomial distribution is defined at a negative whole k, but a limit is not."""
-    return "p" in values and isinstance(values["k"], int) and values["k"] < 0

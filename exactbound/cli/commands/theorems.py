@@ -1,0 +1,86 @@
+"""A command for each theorem that takes just its parameters, such as `pac-bayes` and `compression`."""
+
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from exactbound.bounds.reported_rates import read_tally
+from exactbound.cli.claims import Published
+from exactbound.cli.options import (
+    BOUNDS_PANEL,
+    Claim,
+    ClaimAccuracy,
+    Confidence,
+    Delta,
+    Json,
+    Places,
+    Significant,
+    argument_for,
+    chosen_delta,
+    option_for,
+)
+from exactbound.cli.output import Output
+from exactbound.cli.statements import state
+from exactbound.declarations.parameters import Parameter
+from exactbound.declarations.theorems import Command, Theorem
+from exactbound.inputs import DIGITS, read_counts
+from exactbound.registry import THEOREMS
+
+
+def register(app: typer.Typer) -> None:
+    for theorem in THEOREMS.values():
+        if (command := theorem.command) is not None:
+            summary = f"{command.summary}\n\nExample: exactbound {theorem.name} {command.example}"
+            app.command(theorem.name, help=summary, rich_help_panel=BOUNDS_PANEL)(_callback(theorem, command))
+
+
+def _callback(theorem: Theorem, command: Command) -> Callable[..., None]:
+    definition = theorem.definition("upper")
+    parameters = [each for each in definition.all_parameters if each.role != "level"]
+
+    def run(
+        *,
+        delta: Delta = None,
+        confidence: Confidence = None,
+        claim: Claim = None,
+        claim_accuracy: ClaimAccuracy = None,
+        places: Places = None,
+        significant: Significant = None,
+        as_json: Json = False,
+        **typed: str | None,
+    ) -> None:
+        output, published = Output.chosen(as_json, places, significant), Published.chosen(claim, claim_accuracy)
+        given = _with_counts(theorem, parameters, typed)
+        upper = definition.bound(DIGITS, delta=chosen_delta(delta, confidence), **given)
+        shown = (each for each in parameters if each.domain.kind in ("count", "choice") and each.name in given)
+        fields = {each.json_key or each.name: given[each.name] for each in shown}
+        state(output, theorem, command.evidence(given), fields, upper=upper, claim=published)
+
+    # Typer reads the flags from the signature, so the theorem's own take the place of **typed.
+    *shared, _ = inspect.signature(run).parameters.values()
+    run.__signature__ = inspect.Signature([*map(_flag, parameters), *shared])  # type: ignore[attr-defined]
+    return run
+
+
+def _flag(parameter: Parameter[Any]) -> inspect.Parameter:
+    name, kind = parameter.name, inspect.Parameter.KEYWORD_ONLY
+    if not parameter.optional:
+        return inspect.Parameter(name, kind, annotation=Annotated[str, argument_for(parameter)])
+    annotation = Annotated[str | None, option_for(parameter)]
+    return inspect.Parameter(name, kind, default=parameter.default, annotation=annotation)
+
+
+def _with_counts(theorem: Theorem, parameters: list[Parameter[Any]], typed: dict[str, str | None]) -> dict[str, Any]:
+    """The arguments that were given, with each count read as people write one."""
+    given: dict[str, Any] = {name: text for name, text in typed.items() if text is not None}
+    examples, result = theorem.examples.name, theorem.result.name
+    for parameter in parameters:
+        if parameter.domain.kind == "count" and parameter.name in given and parameter.name != result:
+            given[parameter.name] = parameter.read(read_tally(parameter.name, given[parameter.name]))
+    if (aside := theorem.set_aside) is not None:
+        read_counts(given[aside.name], given[examples], names=(aside.name, examples))
+    if theorem.takes_count:
+        given[result] = read_tally(result, given[result], out_of=theorem.trials(given[examples], given))
+    return given

@@ -1,0 +1,1 @@
+"""How a function or a theorem is declared, once, for arrays, vectors, audits, tables and commands."""

@@ -1,0 +1,151 @@
+"""A function of scalars: its parameters, its formula, and what it returns."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from exactbound.declarations.parameters import Constraint, Given, OneOf, Parameter, Values, members_of
+from exactbound.errors import warn
+from exactbound.inputs import Count, doubt_about_level
+from exactbound.numerics.expressions import both, clipped, total
+from exactbound.numerics.rational import HALF, Rational
+from exactbound.numerics.real import Real
+from exactbound.results.enclosure import Bound, Enclosure, Interval, Side, bound, enclosure
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+class Range(NamedTuple):
+    """The least and the greatest value that a function can take."""
+
+    least: float
+    greatest: float
+
+
+UNIT = Range(0, 1)
+NOT_NEGATIVE = Range(0, math.inf)
+NOT_POSITIVE = Range(-math.inf, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Declared:
+    """Anything that has a public function of the same name."""
+
+    name: str
+
+    def public(self, function: _Function) -> _Function:
+        """Marks the plain `def` that users call, and makes the declaration known to all that derive from it."""
+        DECLARED[self.name], _PUBLIC[self.name] = self, function
+        return function
+
+    @property
+    def call(self) -> Callable[..., Any]:
+        return _PUBLIC[self.name]
+
+    def __reduce__(self) -> tuple[Callable[[str], "Declared"], tuple[str]]:
+        # A worker imports its own copy, formula and all.
+        return _named, (self.name,)
+
+
+DECLARED: dict[str, Declared] = {}
+_PUBLIC: dict[str, Callable[..., Any]] = {}
+
+
+def _named(name: str) -> Declared:
+    return DECLARED[name]
+
+
+@dataclass(frozen=True, eq=False)
+class Definition(Declared):
+    parameters: tuple[Parameter[Any] | OneOf, ...]
+    formula: Callable[..., Real]  # takes the values by name
+    returns: Literal["value", "count", "upper", "lower"] = "value"
+    range: Range = UNIT
+    constraints: tuple[Constraint, ...] = ()
+    source: Callable[[Values], str] | None = None  # names the theorem behind a bound
+    audited: tuple[Parameter[Any], ...] = ()  # the arguments of its test vectors, if it has audit cases
+    in_arrays: bool = True
+
+    @cached_property
+    def side(self) -> Side | None:
+        return self.returns if self.returns == "upper" or self.returns == "lower" else None
+
+    @property
+    def returns_count(self) -> bool:
+        return self.returns == "count"
+
+    @cached_property
+    def arguments(self) -> tuple[str, ...]:
+        """The names of a test vector's arguments."""
+        return tuple(parameter.name for parameter in self.audited)
+
+    @cached_property
+    def all_parameters(self) -> tuple[Parameter[Any], ...]:
+        return tuple(member for entry in self.parameters for member in members_of(entry))
+
+    def chosen(self, given: Given) -> dict[str, tuple[Parameter[Any], object]]:
+        """For each argument that the formula will get, the parameter that gave it and the value, still unread."""
+        chosen = {}
+        for entry in self.parameters:
+            parameter = entry.choose(given) if isinstance(entry, OneOf) else entry
+            value = given.get(parameter.name, parameter.default)
+            if value is not None or parameter.default is not None or not parameter.optional:
+                chosen[entry.name] = parameter, value
+        return chosen
+
+    def read(self, given: Given) -> Values:
+        values = {name: parameter.read(value) for name, (parameter, value) in self.chosen(given).items()}
+        self.check(values)
+        return values
+
+    def check(self, values: Values) -> None:
+        for constraint in self.constraints:
+            constraint(values)
+
+    def recipe(self, given: Given) -> Real:
+        return self.formula(**self.read(given))
+
+    def enclosure(self, digits: Count, **given: object) -> Enclosure:
+        return enclosure(self.recipe(given), digits)
+
+    def count(self, **given: object) -> int:
+        return whole_number(self.recipe(given))
+
+    def bound(self, digits: Count, **given: object) -> Bound:
+        return self.bound_at(self.read(given), digits)
+
+    def bound_at(self, values: Values, digits: Count) -> Bound:
+        assert self.side is not None, f"{self.name} is no bound"
+        recipe = self.formula(**values)
+        if self.source is None:
+            return bound(recipe, self.side, digits)
+        chances = [values[each.name] for each in self.all_parameters if each.is_failure and each.name in values]
+        failure = chances[0] if len(chances) == 1 else clipped(total(chances))
+        return bound(recipe, self.side, digits, self.source(values), failure)
+
+
+@dataclass(frozen=True, eq=False)
+class TwoSided(Declared):
+    """Two bounds with the same parameters, each at half of δ."""
+
+    lower: Definition
+    upper: Definition
+
+    def interval(self, digits: Count, **given: object) -> Interval:
+        values = self.upper.read(given)
+        if doubt := doubt_about_level(values["delta"]):
+            warn(doubt)
+        halved = for_one_side(values)
+        return Interval(self.lower.bound_at(halved, digits), self.upper.bound_at(halved, digits))
+
+
+def for_one_side(values: Values) -> Values:
+    return {**values, "delta": both(values["delta"], HALF)}
+
+
+def whole_number(recipe: Real) -> int:
+    """The value of a function that returns a count. A span would round a long one."""
+    assert isinstance(recipe, Rational)
+    return recipe.as_integer_ratio()[0]
