@@ -20,7 +20,7 @@ _SPAN = [
     Mutant("max(self.hi, 0), self.exp", "self.hi, self.exp"),
     Mutant("size = max(-self.lo, self.hi)", "size = abs(self.hi)"),
     Mutant("Span(0, self.hi - self.lo,", "Span(0, 0,"),
-    Mutant("int(self.lo > 0), 1,", "1, 1,"),
+    Mutant("1 if self.lo > 0 else 0, 1,", "1, 1,"),
     Mutant("Span(min(a, c), min(b, d)", "Span(max(a, c), min(b, d)"),
     Mutant("(self - other).hi <= 0", "(self - other).lo <= 0"),
     Mutant("(other - self).hi <= 0", "(other - self).lo <= 0"),
@@ -79,6 +79,7 @@ _PRECISION = [
     Mutant("gap.lo > 0", "gap.lo >= 0"),
     Mutant("gap.hi < 0", "gap.hi <= 0"),
     Mutant("separated(b_rest, a_rest)", "separated(a_rest, b_rest)"),
+    Mutant("suppress(Undecided):\n            sign = a.settle(b)", "suppress():\n            sign = a.settle(b)"),
 ]
 
 _SUMS = [
@@ -152,20 +153,63 @@ _NORMAL = [
 _XI = [without(" + ratio.scaled(-bits).from_zero()", " + ratio.scaled(-bits).from_zero()")]
 
 _ROUNDING = [
-    Mutant("low >> exp, high >> exp", "low >> exp, low >> exp"),
-    Mutant("low >> exp, high >> exp", "high >> exp, high >> exp"),
-    down("low", ">>", "exp"),
-    down("high", ">>", "exp"),
-    Mutant("-(-(low >> (exp - 1)) >> 1)", "(-(-(high >> (exp - 1)) >> 1))"),
-    without("((high >> (exp - 1)) + 1) >> 1", " + 1"),
-    Mutant("first -= low", "_ = low"),
+    Mutant("return number << -shift", "return number"),
+    Mutant("return number >> shift", "return -(-number >> shift)"),
+    down("number", ">>", "shift"),
+    Mutant("shift > number.bit_length()", "shift >= number.bit_length()"),
+    Mutant("(number + half) >> shift", "number >> shift"),
+    Mutant("count - count % 2 if", "count if"),
+    Mutant("count - count % 2 if", "count + count % 2 if"),
+    Mutant("count % 2 if on_midpoint", "count % 2 if True"),
+    Mutant("rounded_shift(low, shift", "rounded_shift(high, shift"),
+    Mutant("rounded_shift(high, shift", "rounded_shift(low, shift"),
+    Mutant("(high - low).bit_length() <= shift - 8", "True"),
+    Mutant('"down": 2 * last', '"down": 2 * first'),
+    Mutant('"up": 2 * first', '"up": 2 * last'),
+    Mutant('"nearest": first + last', '"nearest": 2 * last'),
+    unless("not self.lenient"),
     Mutant('first if self.rounding == "down" else last', "last"),
     Mutant('first if self.rounding == "down" else last', "first"),
     Mutant("last if side > 0 else first", "first if side > 0 else last"),
-    Mutant('{"down": last,', '{"down": first,'),
-    Mutant('"up": first, "nearest"', '"up": last, "nearest"'),
-    without("first + first % 2", " + first % 2"),
+    Mutant("rounded_shift(halves, 1, self.rounding)", "first"),
+    Mutant("rounded_shift(halves, 1, self.rounding)", "last"),
+    Mutant("span.lo * power, span.hi * power", "span.lo * power, span.lo * power"),
+    Mutant("span.lo * power, span.hi * power", "span.hi * power, span.hi * power"),
+    Mutant("scaled.lo, scaled.hi", "scaled.lo, scaled.lo"),
+    Mutant("scaled.lo, scaled.hi", "scaled.hi, scaled.hi"),
+    Mutant("max(span.lo, -span.hi)", "max(-span.lo, span.hi)"),
+    without("span.exp - 1", " - 1"),
+    Mutant("min(twos * 30102", "max(twos * 30102"),
+    Mutant(".on_grid(0)[0]", ".on_grid(0)[1]"),
+    Mutant('max(low, -high), shift, "down"', 'max(low, -high), shift, "up"'),
+    Mutant("max(low, -high), shift", "max(-low, high), shift"),
+    Mutant("abs(count) < limit", "abs(count) <= limit"),
+]
+
+_FLOATS = [
+    without("math.inf * recipe.sign\n    if span", " * recipe.sign"),
+    Mutant("_exactly(span.lo,", "_exactly(span.hi,"),
+    Mutant("_exactly(span.hi,", "_exactly(span.lo,"),
+    unless("math.nextafter(low, math.inf) != high"),
+    unless("not lenient"),
+    Mutant('low if rounding == "down" else high', "low"),
+    Mutant('low if rounding == "down" else high', "high"),
+    unless("sides[point] == 0"),
+    without("point.numerator * 5**point.fives", " * 5**point.fives"),
+    Mutant("high if sides[point] > 0 else low", "low if sides[point] > 0 else high"),
+    unless("not mantissa"),
+    Mutant("exp - FLOAT_BITS", "exp - FLOAT_BITS + 1"),
+    Mutant("exp - FLOAT_BITS", "exp - FLOAT_BITS - 1"),
+    unless("twos < LEAST_ULP"),
+    Mutant("twos <= _MAX_MAGNITUDE", "twos < _MAX_MAGNITUDE"),
     Mutant('("down" if count > 0 else "up")', '("up" if count > 0 else "down")'),
+    Mutant("*high.as_integer_ratio()", "*low.as_integer_ratio()"),
+    Mutant("*low.as_integer_ratio()", "*high.as_integer_ratio()"),
+    Mutant("_in_least_ulps(low) +", "_in_least_ulps(high) +"),
+    Mutant("1 << (_MAX_MAGNITUDE - LEAST_ULP)", "2 << (_MAX_MAGNITUDE - LEAST_ULP)"),
+    Mutant("beyond if number > 0 else -beyond", "beyond"),
+    Mutant("likely_tie=_is_no_coincidence(span, point)", "likely_tie=False"),
+    Mutant("likely_tie=_is_no_coincidence(span, point)", "likely_tie=True"),
 ]
 
 _ENCLOSURE = [
@@ -176,6 +220,7 @@ _ENCLOSURE = [
 ]
 
 _KERNEL_TESTS = "tests/distributions/test_proof_budgets.py tests/distributions/test_kernels.py"
+_ROUNDING_TESTS = "tests/results/test_spans_at_ties.py tests/results/test_rounding.py"
 
 # For each file: the tests to run, the likeliest to fail first, and its mutants.
 MUTANTS: dict[str, tuple[str, list[Mutant]]] = {
@@ -193,7 +238,8 @@ MUTANTS: dict[str, tuple[str, list[Mutant]]] = {
     "distributions/kl/kernels.py": (f"{_KERNEL_TESTS} -k kl_root", _KL_ROOT),
     "distributions/gaussian/kernels.py": (f"{_KERNEL_TESTS} -k gaussian", _NORMAL),
     "distributions/binomial/xi.py": (f"{_KERNEL_TESTS} -k xi", _XI),
-    "results/rounding.py": ("tests/results", _ROUNDING),
+    "results/rounding.py": (_ROUNDING_TESTS, _ROUNDING),
+    "results/floats.py": (_ROUNDING_TESTS, _FLOATS),
     "results/enclosure.py": ("tests/results", _ENCLOSURE),
     "verify.py": ("tests/test_verify.py", CHECKER),
 }

@@ -46,7 +46,9 @@ def separated(a: Span, b: Span) -> int | None:
     if a.lo == a.hi and b.lo == b.hi and (a - b).is_zero:
         return 0
     gap = a - b
-    return 1 if gap.lo > 0 else -1 if gap.hi < 0 else None
+    if gap.lo > 0:
+        return 1
+    return -1 if gap.hi < 0 else None
 
 
 def compare(a: Real, b: Real, *, likely_tie: bool = False) -> int:
@@ -116,4 +118,7 @@ def _by_argument(a: Real, b: Real) -> int | None:
         if (reverse := b.settle(a)) is None:
             raise
         return -reverse
-    return -reverse if sign is None and (reverse := b.settle(a)) is not None else sign
+    if sign is not None:
+        return sign
+    reverse = b.settle(a)
+    return None if reverse is None else -reverse

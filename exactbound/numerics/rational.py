@@ -37,7 +37,7 @@ class Rational(Real):
 
     @property
     def sign(self) -> int:
-        return (self.numerator > 0) - (self.numerator < 0)
+        return _sign_of_difference(self.numerator, 0)
 
     @property
     def known_sign(self) -> int:
@@ -111,7 +111,7 @@ class Rational(Real):
         if self.sign != other.sign:
             return 1 if self.sign > other.sign else -1
         cross = self._cross_multiplied(other)
-        return None if cross is None else (cross[0] > cross[1]) - (cross[0] < cross[1])
+        return None if cross is None else _sign_of_difference(*cross)
 
     def _cross_multiplied(self, other: Rational) -> tuple[int, int] | None:
         """Both numbers as multiples of one unit, unless their exponents are too far apart."""
@@ -161,6 +161,12 @@ class Rational(Real):
             1 if part == 1 else int(mpz(part) ** count) for part in (self.numerator, self.denominator)
         )
         return Rational(numerator, denominator, self.twos * count, self.fives * count)
+
+
+def _sign_of_difference(a: int, b: int) -> int:
+    if a > b:
+        return 1
+    return -1 if a < b else 0
 
 
 def _multiply(a: int, b: int) -> int:

@@ -108,7 +108,7 @@ class Span:
         if self.hi < 0 or (self.lower() - 1).hi > 0:
             raise OutsideDomain("the span holds no probability")
         if self.exp >= 0:
-            return Span(int(self.lo > 0), 1, 0, self.bits)
+            return Span(1 if self.lo > 0 else 0, 1, 0, self.bits)
         hi = self.hi if self.hi.bit_length() + self.exp <= 0 else 1 << -self.exp
         return Span(max(self.lo, 0), hi, self.exp, self.bits)
 

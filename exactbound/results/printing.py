@@ -17,14 +17,17 @@ _SPECIFICATION = re.compile(
 def fixed(count: int, places: int) -> str:
     """count·10^−places, with exactly that many places."""
     digits = str(mpz(abs(count))).zfill(places + 1)
-    return "-" * (count < 0) + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
+    sign = "-" if count < 0 else ""
+    return f"{sign}{digits[:-places]}.{digits[-places:]}" if places else sign + digits
 
 
 def scientific(count: int, tens: int, *, keep_zeros: bool = True) -> str:
     """count·10^tens as d.ddde±XX."""
     digits = str(mpz(abs(count)))
     fraction = digits[1:] if keep_zeros else digits[1:].rstrip("0")
-    return f"{'-' * (count < 0)}{digits[0]}{'.' * bool(fraction)}{fraction}e{tens + len(digits) - 1:+03d}"
+    sign = "-" if count < 0 else ""
+    significand = f"{digits[0]}.{fraction}" if fraction else digits[0]
+    return f"{sign}{significand}e{tens + len(digits) - 1:+03d}"
 
 
 def general(count: int, tens: int, digits: int, *, keep_zeros: bool) -> str:
@@ -43,7 +46,8 @@ def formatted(value: Rounder | float, specification: str, default_digits: int) -
     if isinstance(value, float):
         return format(value, specification)
     kind = parts["kind"]
-    precision = read_count("the precision", int(parts["precision"] or (6 if kind else default_digits)), 0, MAX_DIGITS)
+    default_precision = 6 if kind else default_digits
+    precision = read_count("the precision", int(parts["precision"] or default_precision), 0, MAX_DIGITS)
     if kind in ("f", "F"):
         text = fixed(value.to_places(precision), precision)
     elif kind == "%":

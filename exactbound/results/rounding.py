@@ -53,28 +53,27 @@ class Rounder(NamedTuple):
         whole_digits = self.span.magnitude * 30103 // 100000
         if whole_digits + max(places - MAX_DIGITS, 0) > MAX_DIGITS:
             raise LimitExceeded(f"this value to {places} places needs more than the limit of 2,000 digits")
-        return self._in_units(-places)
+        return self._in_units(-places, *_scaled(self.span, -places))
 
     def to_significant(self, digits: int) -> tuple[int, int]:
         """The rounded value as (count, tens), for count·10^tens, where the count has `digits` digits."""
         if self.span.is_zero:
             return 0, 1 - digits
         tens, limit = _decimal_exponent(self.span) + 1 - digits, 10**digits
-        # The exponent may be too low, but never too high. Then the count is too long, and shows it.
-        while abs(count := self._in_units(tens)) > limit:
-            tens += 1
-        return (count // 10, tens + 1) if abs(count) == limit else (count, tens)
-
-    def to_float(self) -> float:
-        from exactbound.results.floats import rounded_float
-
-        return rounded_float(self.recipe, self.rounding, lenient=self.lenient, span=self.span)
-
-    def _in_units(self, tens: int) -> int:
-        """The rounded value in units of 10^tens."""
-        span = self.span
+        # The exponent may be too low, but never too high. Then the span or the count is too long, and shows it.
         while True:
-            low, high, shift = _scaled(span, tens)
+            low, high, shift = _scaled(self.span, tens)
+            if rounded_shift(max(low, -high), shift, "down") < limit:
+                count = self._in_units(tens, low, high, shift)
+                if abs(count) < limit:
+                    return count, tens
+                if abs(count) == limit:
+                    return count // 10, tens + 1
+            tens += 1
+
+    def _in_units(self, tens: int, low: int, high: int, shift: int) -> int:
+        """The rounded value in units of 10^tens. In those units it lies in [low, high]/2^shift."""
+        while True:
             first, last = rounded_shift(low, shift, self.rounding), rounded_shift(high, shift, self.rounding)
             if first == last:
                 return first
@@ -82,7 +81,7 @@ class Rounder(NamedTuple):
             if (high - low).bit_length() <= shift - 8:
                 return self._choose(first, last, tens)
             whole_bits = max(-low, high).bit_length() - shift
-            span = narrow(self.recipe, whole_bits * 31 // 100 + 8)
+            low, high, shift = _scaled(narrow(self.recipe, whole_bits * 31 // 100 + 8), tens)
 
     def _choose(self, first: int, last: int, tens: int) -> int:
         """Decide between two neighbours by comparing with the point that divides them."""
@@ -109,13 +108,10 @@ def _scaled(span: Span, tens: int) -> tuple[int, int, int]:
 
 def _decimal_exponent(span: Span) -> int:
     """A whole number that is at most log10 of the size of each number in the span, and close to it."""
-    inner = max(span.lo, -span.hi)
-    magnitude = inner.bit_length() + span.exp
-    if abs(magnitude) < 10**5:
-        # The size is at least f·2^(magnitude − 1) for f = leading/256 in [1, 2), and there log2(f) ≥ f − 1.
-        leading = (inner << 9) >> inner.bit_length()
-        log2_in_256ths = 256 * (magnitude - 2) + leading
+    # The end nearer to zero is at least 2^twos in size.
+    twos = max(span.lo, -span.hi).bit_length() + span.exp - 1
+    if abs(twos) < 10**5:
         # log10(2) lies between 0.30102 and 0.30103.
-        return min(log2_in_256ths * 30102, log2_in_256ths * 30103) // (256 * 100000)
-    size = Span(inner, inner, span.exp, 40).lower()
-    return (elementary.log(size) / elementary.log(Span.of(10, magnitude.bit_length() + 40))).on_grid(0)[0]
+        return min(twos * 30102, twos * 30103) // 100000
+    bits = twos.bit_length() + 40
+    return (elementary.log(Span.of(2, bits)) * twos / elementary.log(Span.of(10, bits))).on_grid(0)[0]

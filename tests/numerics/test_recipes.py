@@ -8,7 +8,20 @@ from hypothesis import strategies as st
 
 from exactbound import LimitExceeded, Undecided
 from exactbound.numerics import logarithms
-from exactbound.numerics.expressions import Pi, add, both, divide, exp, log, multiply, negate, smaller, sqrt, subtract
+from exactbound.numerics.expressions import (
+    Pi,
+    add,
+    both,
+    divide,
+    exp,
+    log,
+    multiply,
+    negate,
+    probability_product,
+    smaller,
+    sqrt,
+    subtract,
+)
 from exactbound.numerics.precision import compare, narrow
 from exactbound.numerics.rational import HALF, ONE, ZERO, rational
 from exactbound.numerics.real import Real
@@ -29,6 +42,14 @@ def test_rationals_agree_with_fractions(a, b, bits):
     assert a.inside_unit == (0 < x < 1)
     value, rest = a.split(bits)
     assert holds(value, x) and holds(rest, 1 - x)
+
+
+def test_a_product_of_probabilities_folds_rationals_and_keeps_its_complement():
+    assert probability_product() == ONE and probability_product(HALF, rational(1, 3), HALF) == rational(1, 12)
+    almost_one = exp(rational(-1, 1, -20000))
+    assert probability_product(almost_one) == almost_one and probability_product(almost_one, ZERO, HALF) == ZERO
+    rest = narrow(probability_product(almost_one, ONE, almost_one, almost_one).complement(), 20)
+    assert all(abs(end * 2**20000 - 3) < 1e-19 for end in ends(rest))
 
 
 def random_probability(rng, depth):

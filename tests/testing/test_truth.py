@@ -1,4 +1,4 @@
-"""The shortcuts that round a span, against the engine's own rounding."""
+"""A true value's roundings, against those of a result with more digits."""
 
 import math
 from decimal import Decimal

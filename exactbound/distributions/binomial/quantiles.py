@@ -23,7 +23,8 @@ def first_count(level: Real, m: int, p: Real, *, strict: bool = False) -> int:
         guess = 0
     else:
         guess = _guess_count(level, m, p)
-    return first_true(lambda k: compare(cdf(k, m, p), level) >= strict, guess, 0, m)
+    least_sign = 1 if strict else 0
+    return first_true(lambda k: compare(cdf(k, m, p), level) >= least_sign, guess, 0, m)
 
 
 def first_size(level: Real, k: int, p: Real, limit: int) -> int:

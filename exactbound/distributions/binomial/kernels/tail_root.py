@@ -29,19 +29,21 @@ def tail_root(k: int, m: int, level: Span, rest: Span, bits: int) -> tuple[Span,
 
 def _interior_root(k: int, n: int, log_level: Span, bits: int) -> tuple[Span, Span]:
     m = k + n + 1
-    anchor_bits = m.bit_length() + 24
+    first_stage_bits = m.bit_length() + 64
     if bits > _TWO_STAGE_BITS:
-        p, q = _interior_root(k, n, log_level, anchor_bits + 40)
-        odds = (q / p).at(anchor_bits + 40)
+        anchor_bits = first_stage_bits
+        p, q = _interior_root(k, n, log_level, first_stage_bits)
+        odds = (q / p).at(anchor_bits)
     else:
+        anchor_bits = m.bit_length() + 24
         shift = log_odds_shift(k + 1, n + 1, log_level.guess())
         odds = exp(Span.of_float(-shift, max(anchor_bits, 53))) * (n + 1) / (k + 1)
     # In a large sample the tail is steep, so the root has more good bits than the tail needs.
     tail_bits = max(bits - min(k, n).bit_length() // 2 + 4, min(bits, 32))
-    work_bits = max(tail_bits + guard_bits(m), bits + 4, anchor_bits + 40)
+    work_bits = max(tail_bits + guard_bits(m), bits + 4, first_stage_bits)
     log_ways = log_choose(m, k, tail_bits + 4)
     for _ in range(_MAX_ANCHORS):
-        odds = odds.at(anchor_bits + 40 * (bits > _TWO_STAGE_BITS)).lower().at(work_bits)
+        odds = odds.at(anchor_bits).lower().at(work_bits)
         log_term = log_ways + log(odds) * (n + 1) - log(odds + 1) * m
         ratio = _ratio_on_either_side(k, n, odds, log_term, tail_bits)
         log_goal = log_level - log_term
