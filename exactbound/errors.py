@@ -5,15 +5,49 @@ import warnings
 
 
 class InvalidInput(ValueError):
-    """An argument is not allowed. The message names it, its value and what is allowed."""
+    """An argument is not allowed. The message names it, its value and what is allowed.
+
+    Examples
+    --------
+    >>> from exactbound import InvalidInput, binomial_upper
+    >>> try:
+    ...     binomial_upper(101, 100, "0.05")
+    ... except InvalidInput:
+    ...     print("more errors than examples")
+    more errors than examples
+    """
 
 
 class LimitExceeded(InvalidInput):
-    """An argument, or the result it leads to, lies past a documented limit."""
+    """An argument, or the result it leads to, lies past a documented limit. It is a kind of `InvalidInput`.
+
+    Examples
+    --------
+    >>> from exactbound import LimitExceeded, binomial_upper
+    >>> try:
+    ...     binomial_upper(38, 100, "0.05", digits=10**6)
+    ... except LimitExceeded:
+    ...     print("too many digits")
+    too many digits
+    """
 
 
 class Undecided(ArithmeticError):
-    """The answer could not be proved within the limits, usually because two values tie."""
+    """The answer could not be proved within the limits, usually because two values tie.
+
+    Comparisons, `to_float` and `to_decimal` raise it where two numbers agree to about 8,192 bits and no exact
+    argument orders them. `float()`, `str()` and `format()` take a bound's safe neighbour instead.
+
+    Examples
+    --------
+    >>> from exactbound import Undecided, binary_kl, gaussian_tail
+    >>> q = gaussian_tail(1)
+    >>> try:
+    ...     binary_kl(q, "0.5") < binary_kl(q.complement(), "0.5")
+    ... except Undecided:
+    ...     print("too close to tell")
+    too close to tell
+    """
 
 
 class DoubtfulInput(UserWarning):

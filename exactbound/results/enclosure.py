@@ -7,12 +7,12 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self, cast
 
 from gmpy2 import mpz
 
 from exactbound.errors import InvalidInput, LimitExceeded
-from exactbound.inputs import MAX_EXPONENT, Count, read_choice, read_count, read_digits, read_real
+from exactbound.inputs import MAX_EXPONENT, Count, Number, read_choice, read_count, read_digits, read_real
 from exactbound.numerics.precision import compare, narrow, separated
 from exactbound.numerics.real import Infinite, Real
 from exactbound.numerics.span import Span
@@ -21,7 +21,7 @@ from exactbound.results.printing import formatted
 from exactbound.results.rounding import ROUNDINGS, Rounder, Rounding
 
 if TYPE_CHECKING:
-    import mpmath
+    from exactbound.results.endpoint import Mpf
 
 Side = Literal["lower", "upper"]
 SAFE_ROUNDING: dict[Side | None, Rounding] = {"upper": "up", "lower": "down", None: "nearest"}
@@ -31,7 +31,27 @@ SAFE_ROUNDING: dict[Side | None, Rounding] = {"upper": "up", "lower": "down", No
 class Enclosure:
     """An interval [lo, hi] that provably holds a real number, and the recipe to narrow it further.
 
-    Comparisons and roundings are about that true number. Only the library makes enclosures.
+    Comparisons and roundings are about that true number. Only the library makes enclosures, and its
+    functions take one as an argument in place of its true value.
+
+    Attributes
+    ----------
+    lo, hi : mpmath.mpf
+        The exact ends, with hi − lo ≤ 10^−digits·|value|.
+
+    Notes
+    -----
+    `<`, `<=`, `>`, `>=` and `==` refine until they are decided, or raise `Undecided`. `float()`, `str()` and
+    `format()` round correctly, and take a neighbour at a tie that cannot be settled.
+
+    Examples
+    --------
+    >>> from exactbound import binomial_cdf
+    >>> tail = binomial_cdf(1, 3, "0.1")
+    >>> tail == "0.972", tail.lo < tail.hi
+    (True, True)
+    >>> tail.to_decimal(2, "up"), f"{tail.complement():.1%}"
+    (Decimal('0.98'), '2.8%')
     """
 
     _recipe: Real
@@ -39,31 +59,77 @@ class Enclosure:
     _digits: int
 
     @property
-    def lo(self) -> mpmath.mpf:
+    def lo(self) -> Mpf:
+        """The lower end, as an exact `mpmath.mpf`."""
         return self._end(self._span.lo)
 
     @property
-    def hi(self) -> mpmath.mpf:
+    def hi(self) -> Mpf:
+        """The upper end, as an exact `mpmath.mpf`."""
         return self._end(self._span.hi)
 
     def refine(self, digits: Count) -> Self:
-        """The same number, enclosed to `digits` significant digits or better."""
+        """The same number, enclosed to `digits` significant digits or better.
+
+        Parameters
+        ----------
+        digits : int
+            From 1 to 2,000.
+
+        Returns
+        -------
+        Enclosure
+            Of the same kind: a bound stays a bound.
+        """
         wanted = read_digits(digits)
         if wanted <= self._digits:
             return self
         return replace(self, _span=_span_of(self._recipe, wanted), _digits=wanted)
 
     def complement(self) -> Self:
-        """1 − value, which turns an error rate into an accuracy."""
+        """1 − value, which turns an error rate into an accuracy. It has its own full number of digits."""
         recipe = self._recipe.complement()
         return replace(self, _recipe=recipe, _span=_span_of(recipe, self._digits))
 
     def to_float(self, rounding: Rounding | None = None) -> float:
-        """The true value, correctly rounded "down", "up" or to "nearest". A bound defaults to its safe side."""
+        """The true value, correctly rounded to a float.
+
+        Parameters
+        ----------
+        rounding : {"down", "up", "nearest"}, optional
+            Toward −∞, toward +∞, or to nearest with ties to even. By default a bound's safe side, or else nearest.
+
+        Returns
+        -------
+        float
+
+        Raises
+        ------
+        Undecided
+            If the value ties with a point where the rounding changes, and no exact argument settles it.
+        """
         return rounded_float(self._recipe, self._read_rounding(rounding), span=self._span)
 
     def to_decimal(self, places: Count, rounding: Rounding | None = None) -> Decimal:
-        """The true value, correctly rounded to `places` decimal places. Trailing zeros are kept."""
+        """The true value, correctly rounded to `places` decimal places.
+
+        Parameters
+        ----------
+        places : int
+            How many digits follow the point, at least 0.
+        rounding : {"down", "up", "nearest"}, optional
+            Toward −∞, toward +∞, or to nearest with ties to even. By default a bound's safe side, or else nearest.
+
+        Returns
+        -------
+        Decimal
+            With its trailing zeros kept.
+
+        Raises
+        ------
+        Undecided
+            If the value ties with a point where the rounding changes, and no exact argument settles it.
+        """
         wanted = read_count("places", places, 0, MAX_EXPONENT)
         rounder = self._rounder(rounding)
         if isinstance(rounder, float):
@@ -93,16 +159,16 @@ class Enclosure:
         except InvalidInput:
             return NotImplemented
 
-    def __lt__(self, other: object) -> bool:
+    def __lt__(self, other: Number) -> bool:
         return self._holds(operator.lt, other)
 
-    def __le__(self, other: object) -> bool:
+    def __le__(self, other: Number) -> bool:
         return self._holds(operator.le, other)
 
-    def __gt__(self, other: object) -> bool:
+    def __gt__(self, other: Number) -> bool:
         return self._holds(operator.gt, other)
 
-    def __ge__(self, other: object) -> bool:
+    def __ge__(self, other: Number) -> bool:
         return self._holds(operator.ge, other)
 
     @property
@@ -119,27 +185,50 @@ class Enclosure:
             return math.inf * self._recipe.sign
         return Rounder(self._recipe, self._span, chosen, lenient)
 
-    def _end(self, mantissa: int) -> mpmath.mpf:
+    def _end(self, mantissa: int) -> Mpf:
         # mpmath takes longer to import than the rest of the library, and most uses never need it.
         import mpmath
 
         if isinstance(self._recipe, Infinite):
-            return mpmath.inf if self._recipe.sign > 0 else mpmath.ninf
-        return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(mantissa, self._span.exp))
+            return cast("Mpf", mpmath.inf if self._recipe.sign > 0 else mpmath.ninf)
+        return cast("Mpf", mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(mantissa, self._span.exp)))
 
-    def _holds(self, relation: Callable[[int, int], Any], other: object) -> bool:
+    def _holds(self, relation: Callable[[int, int], bool], other: object) -> bool:
         recipe = read_real("the value compared with a result", other, infinite=True)
         sign = None
         if not (isinstance(recipe, Infinite) or isinstance(self._recipe, Infinite)):
             sign = separated(self._span, other._span if isinstance(other, Enclosure) else _span_of(recipe, 30))
-        return bool(relation(compare(self._recipe, recipe) if sign is None else sign, 0))
+        return relation(compare(self._recipe, recipe) if sign is None else sign, 0)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Bound(Enclosure):
     """An enclosure of an upper or lower bound, which rounds and prints on its safe side.
 
-    `theorem` and `failure_probability` are None for a bare inverse, such as `kl_upper`.
+    Attributes
+    ----------
+    side : {"lower", "upper"}
+        An upper bound rounds up by default, and a lower bound down.
+    theorem : str or None
+        The theorem that it comes from. None for a bare inverse, such as `kl_upper`.
+    failure_probability : Enclosure or None
+        The most that its chance of failing can be: all of its deltas together. None for a bare inverse.
+    lo, hi : mpmath.mpf
+        The ends of the enclosure of the bound itself, not an interval for the bounded quantity.
+
+    Notes
+    -----
+    Write `f"{bound:.2f}"`, never `"%.2f" % bound`, which rounds a float to nearest.
+
+    Examples
+    --------
+    >>> from exactbound import binomial_upper
+    >>> error = binomial_upper(38, 100, "0.05")
+    >>> error.side, f"{error:.4f}", error.failure_probability == "0.05"
+    ('upper', '0.4668', True)
+    >>> accuracy = error.complement()
+    >>> accuracy.side, f"{accuracy:.4f}"
+    ('lower', '0.5332')
     """
 
     side: Side
@@ -164,7 +253,20 @@ class Bound(Enclosure):
 
 
 class Interval(NamedTuple):
-    """A lower and an upper bound that hold together."""
+    """A lower and an upper bound that hold together: a confidence interval, as a named tuple.
+
+    Attributes
+    ----------
+    lower, upper : Bound
+        The ends, which round outward. `x in interval` asks whether lower ≤ x ≤ upper.
+
+    Examples
+    --------
+    >>> from exactbound import binomial_interval
+    >>> interval = binomial_interval(38, 100, "0.1")
+    >>> f"{interval:.2f}", "0.38" in interval
+    ('[0.29, 0.47]', True)
+    """
 
     lower: Bound
     upper: Bound
@@ -172,7 +274,7 @@ class Interval(NamedTuple):
     def __contains__(self, value: object) -> bool:
         """Whether the value lies between the ends. A plain tuple would ask only whether it is one of them."""
         try:
-            return self.lower <= value and self.upper >= value
+            return self.lower._holds(operator.le, value) and self.upper._holds(operator.ge, value)
         except LimitExceeded:
             raise
         except InvalidInput:

@@ -1,0 +1,51 @@
+"""What a user's type checker makes of results."""
+
+import re
+from pathlib import Path
+
+import mpmath
+from mypy import api
+
+from exactbound.results.endpoint import Mpf
+
+ACCEPTED = """
+import math
+from decimal import Decimal
+from fractions import Fraction
+
+import mpmath
+
+import exactbound as eb
+
+bound = eb.binomial_upper(38, 100, "0.05")
+middle: float = float((bound.lo + bound.hi) / 2) + math.log(bound.hi) + round(bound.lo, 3) + int(bound.lo)
+width = abs(-bound.lo + 2 * bound.hi**2 - 0.5 / bound.lo + (1 - bound.hi) * Fraction(1, 3) - mpmath.mpf(1))
+ordered: bool = 0 < bound.lo <= bound.hi < 0.5 and bound.lo <= bound <= bound.hi and bound.lo != 0.5
+ends = sorted([bound.hi, bound.lo]), max(bound.lo, bound.hi), sum([bound.lo, bound.hi]), bound.lo.man_exp
+passed_on = eb.binomial_cdf(38, 100, bound.hi), mpmath.nstr(bound.lo, 5), mpmath.exp(bound.hi)
+compared: bool = "0.4" < bound < Decimal("0.5") and 0 <= bound.complement() and bound > eb.gaussian_tail(1)
+"""
+REFUSED = [
+    "text: str = bound.lo",
+    "number: float = bound.hi",
+    "bound.lo + 'one'",
+    "bound.hi.upper()",
+    "bound < None",
+    "bound.to_float('sideways')",
+]
+
+
+def test_ordinary_use_runs_and_checks_and_wrong_use_is_refused(tmp_path, monkeypatch):
+    exec(ACCEPTED, {})
+    monkeypatch.setenv("MYPYPATH", str(Path(__file__).parents[2]))
+    monkeypatch.chdir(tmp_path)
+    Path("use.py").write_text(ACCEPTED + "\n".join(REFUSED), encoding="utf-8")
+    report = api.run(["--strict", "--ignore-missing-imports", "--follow-imports=silent", "use.py"])[0]
+    first = ACCEPTED.count("\n") + 1
+    lines = {int(line) for line in re.findall(r"^use\.py:(\d+): error", report, re.MULTILINE)}
+    assert lines == set(range(first, first + len(REFUSED))), report
+
+
+def test_an_end_has_every_member_that_its_type_promises():
+    promised = {name for name, member in vars(Mpf).items() if callable(member) or isinstance(member, property)}
+    assert promised - set(dir(mpmath.mpf(1))) == set() and "__rpow__" in promised
