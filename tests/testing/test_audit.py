@@ -15,8 +15,8 @@ from scipy.stats import beta
 import exactbound
 from exactbound.registry import FUNCTIONS
 from exactbound.testing import audit, vectors
-from exactbound.testing.auditor.peers import PEERS
 from exactbound.testing.auditor.stalls import Stalls
+from exactbound.testing.cases.peers import PEERS
 
 SUBJECTS = Path(__file__).parent / "fixtures" / "subjects.py"
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -11,7 +11,7 @@ from exactbound.registry import FUNCTIONS
 from exactbound.testing.auditor.judging import Finding, Tally, origin
 from exactbound.testing.auditor.omissions import Omissions
 from exactbound.testing.calls import range_text
-from exactbound.testing.cases.regimes import REGIMES
+from exactbound.testing.cases.drawing import REGIMES
 from exactbound.testing.tolerance import size_text
 
 _JSON_DIGITS = 6

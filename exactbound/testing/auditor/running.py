@@ -15,12 +15,12 @@ from exactbound.files.source import FilePath
 from exactbound.inputs import Count, Number, printable, read_count, read_nonnegative, read_positive, refusal, shown
 from exactbound.testing.auditor.judging import Judge, Tally
 from exactbound.testing.auditor.omissions import BadRow, Omissions
-from exactbound.testing.auditor.peers import read_peer
 from exactbound.testing.auditor.report import AuditReport, in_order, worst_of
 from exactbound.testing.auditor.results_file import Result, ResultsFile, expected_rows, known_columns, read_labels
 from exactbound.testing.auditor.stalls import Stalls
 from exactbound.testing.auditor.subjects import Subject, open_subject
 from exactbound.testing.calls import call_text, read_function, recipe_at
+from exactbound.testing.cases.peers import read_peer
 from exactbound.testing.tolerance import DEFAULT_RTOL
 from exactbound.testing.truth import Truth
 from exactbound.testing.vector_sets.generation import DEFAULT_COUNT, Sweep

@@ -14,8 +14,8 @@ from exactbound.errors import InvalidInput
 from exactbound.inputs import refusal
 from exactbound.testing.auditor import child
 from exactbound.testing.auditor.isolation import Isolated, Reply
-from exactbound.testing.auditor.peers import Peer
 from exactbound.testing.calls import Arguments
+from exactbound.testing.cases.peers import Peer
 
 
 @dataclass(frozen=True)

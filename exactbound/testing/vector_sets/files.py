@@ -18,7 +18,7 @@ from exactbound.files.table import quoted
 from exactbound.inputs import read_choice
 from exactbound.registry import FUNCTIONS
 from exactbound.results.floats import Floats
-from exactbound.testing.cases.regimes import regimes_of
+from exactbound.testing.cases.drawing import regimes_of
 from exactbound.testing.vector_sets.generation import Sweep, Vector
 from exactbound.testing.vector_sets.rows import ArgumentReader, column_of
 from exactbound.workers import run_chunks

@@ -14,8 +14,8 @@ from exactbound.registry import FUNCTIONS
 from exactbound.results.enclosure import Enclosure
 from exactbound.results.floats import Floats
 from exactbound.testing.calls import Arguments, read_function
+from exactbound.testing.cases.drawing import draw, read_regimes
 from exactbound.testing.cases.hard_to_round import is_hard
-from exactbound.testing.cases.regimes import draw, read_regimes
 from exactbound.testing.truth import Truth
 from exactbound.workers import read_executor, run_chunks
 

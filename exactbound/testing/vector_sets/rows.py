@@ -7,7 +7,7 @@ from exactbound.errors import InvalidInput
 from exactbound.files import Row, Table
 from exactbound.files.table import quoted
 from exactbound.testing.calls import Arguments
-from exactbound.testing.vector_sets.spellings import NumberReader
+from exactbound.testing.row_reader import NumberReader
 
 
 class ArgumentReader:

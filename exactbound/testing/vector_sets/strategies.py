@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from exactbound.errors import MissingExtra
 from exactbound.testing.calls import read_function
-from exactbound.testing.cases.regimes import read_regimes
+from exactbound.testing.cases.drawing import read_regimes
 from exactbound.testing.vector_sets.generation import Vector, next_case, try_case
 
 if TYPE_CHECKING:
