@@ -18,7 +18,7 @@ import exactbound
 from exactbound import InvalidInput, Undecided
 from exactbound.registry import FUNCTIONS
 from exactbound.testing import REGIMES, Vector, read_vectors, vectors
-from exactbound.testing.cases.situations import ROUND_GRID
+from exactbound.testing.cases.regimes import ROUND_GRID
 from exactbound.testing.truth import Truth
 from exactbound.testing.vector_sets import generation
 

@@ -15,7 +15,7 @@ from exactbound.registry import FUNCTIONS
 from exactbound.testing.calls import Arguments, recipe_at
 from exactbound.testing.cases import ties
 from exactbound.testing.cases.hard_to_round import harden
-from exactbound.testing.cases.situations import (
+from exactbound.testing.cases.regimes import (
     SITUATIONS,
     TYPED_RATES,
     Situation,

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from exactbound.numerics.rational import HALF, Rational, rational
 from exactbound.results.floats import FLOAT_BITS
 from exactbound.testing.calls import Arguments, exact
-from exactbound.testing.cases.situations import spread
+from exactbound.testing.cases.regimes import spread
 
 _RARE = 0.15
 
