@@ -73,6 +73,9 @@ def _rounded(recipe: Real, span: Span, rounding: Rounding, lenient: bool, sides:
     if math.nextafter(low, math.inf) != high:
         # The ends of so narrow a span round alike or to neighbours, so this happens only once.
         return _rounded(recipe, narrow(recipe, _DIGITS), rounding, lenient, sides)
+    if rounding == "down" and high == 1 and recipe.inside_unit:
+        # Spans of probabilities often end at 1. The comparison below would say the same, more slowly.
+        return low
     point = _dividing_point(low, high, rounding)
     if point not in sides:
         try:
