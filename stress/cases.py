@@ -43,13 +43,13 @@ class Case(Random):
 def tail(case: Case) -> None:
     (k, m), digits = draws.counts(case), draws.digits(case)
     p, side, logarithm = draws.true_error(case, k, m), case.randrange(2), case.random() < 0.3 and k < m
-    function = ((eb.binomial_cdf, eb.binomial_sf), (eb.binomial_logcdf, eb.binomial_logsf))[logarithm][side]
+    functions = (eb.binomial_logcdf, eb.binomial_logsf) if logarithm else (eb.binomial_cdf, eb.binomial_sf)
 
     def truth(bits: int) -> Ball:
         both = oracles.tails(k, m, *p.pair(), bits)
         return oracles.log_of(both[side], both[1 - side]) if logarithm else both[side]
 
-    check_value(case.call(function, k, m, p, digits=digits), digits, truth)
+    check_value(case.call(functions[side], k, m, p, digits=digits), digits, truth)
 
 
 def term(case: Case) -> None:
@@ -76,8 +76,25 @@ def occam(case: Case) -> None:
     def level() -> Pair:
         return _shrunk(delta, length.ball() * (arb(2).log() if unit == "bits" else 1))
 
-    result = case.call(eb.occam_upper, k, m, delta, digits=digits, **{unit: length})
-    case.check_root(result, digits, _tail_falls(k, m, level))
+    if case.random() < 0.7:
+        result = case.call(eb.occam_upper, k, m, delta, digits=digits, **{unit: length})
+        case.check_root(result, digits, _tail_falls(k, m, level))
+    else:
+        result = case.call(eb.occam_lower, k, m, delta, digits=digits, **{unit: length})
+        case.check_root(result, digits, _tail_falls(k - 1, m, lambda: level()[::-1]))
+
+
+def size_prior(case: Case) -> None:
+    size, count, digits = draws.spread(case, 10**60), 1 + draws.spread(case, 10**80), draws.digits(case)
+    result = case.call(eb.size_prior, size, count, digits=digits)
+    check_value(result, digits, lambda _: 6 / (arb.pi() ** 2 * (size + 1) ** 2 * count))
+
+
+def kl_budget(case: Case) -> None:
+    nats, m, delta, digits = draws.positive(case), draws.examples(case), draws.probability(case), draws.digits(case)
+    constant = 1 + draws.spread(case, m)
+    result = case.call(eb.kl_budget, m, delta, divergence=nats, constant=constant, digits=digits)
+    check_value(result, digits, lambda _: (nats.ball() + arb(constant).log() - oracles.log_of(*delta.pair())) / m)
 
 
 def compression(case: Case) -> None:
@@ -143,7 +160,7 @@ def inverse_divergence(case: Case) -> None:
 def approximation(case: Case) -> None:
     (k, m), digits, delta = draws.counts(case), draws.digits(case), draws.probability(case)
     rate, method = Exact(Fraction(k, m)), case.choice(("chernoff", "hoeffding", "realizable"))
-    result = case.call(eb.binomial_upper, k * (method != "realizable"), m, delta, method=method, digits=digits)
+    result = case.call(eb.binomial_upper, 0 if method == "realizable" else k, m, delta, method=method, digits=digits)
 
     def budget() -> Ball:
         return -oracles.log_of(*delta.pair()) / m
@@ -258,6 +275,8 @@ WEIGHTS: dict[Callable[[Case], None], int] = {
     approximation: 4,
     pac_bayes: 3,
     catoni: 3,
+    size_prior: 1,
+    kl_budget: 1,
     gaussian: 7,
     margin: 1,
     rounding: 9,

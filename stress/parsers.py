@@ -165,7 +165,9 @@ def _run(case: Case, command: str, suffix: str, data: bytes) -> int:
     with tempfile.TemporaryDirectory() as folder, redirect_stdout(io.StringIO()), redirect_stderr(errors):
         path, written = Path(folder, f"input.{suffix}"), Path(folder, "certificate.json")
         path.write_bytes(data)
-        outputs = ["--format", case.choice(list(FORMATS)), "--certificate", str(written)] * (command == "table")
+        outputs = ["--format", case.choice(list(FORMATS)), "--certificate", str(written)]
+        if command != "table":
+            outputs = []
         status = main([*command.split(), str(path), *outputs])
         if outputs and status == Status.DONE:
             require(verify_file(written).verdict == "verified", "gave a certificate that was not verified")

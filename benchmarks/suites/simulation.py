@@ -44,7 +44,9 @@ def _against_raw_words(problem: Problem, mode: Mode) -> tuple[float, float]:
     """One chunk from the middle of a long run, against as many words from the same generator."""
     chunks = Plan.of(problem, 10**15, 0, mode, "1e-6", None).chunks
     # A label is one bit.
-    words = chunks.size * chunks.sampler.words_per_trial + (chunks.size * problem.examples // 64) * (mode == "literal")
+    words = chunks.size * chunks.sampler.words_per_trial
+    if mode == "literal":
+        words += chunks.size * problem.examples // 64
 
     def draw(index: int) -> None:
         stream = chunks.stream(index)

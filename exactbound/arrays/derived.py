@@ -78,8 +78,8 @@ def _signature(declared: Definition | TwoSided) -> inspect.Signature:
     for scalar in inspect.signature(declared.call).parameters.values():
         if scalar.name not in by_name:
             continue
-        if by_name[scalar.name].domain.choices:
-            parameters.append(scalar)
+        if choices := by_name[scalar.name].domain.choices:
+            parameters.append(scalar.replace(annotation=f"Literal{list(choices)}"))
         else:
             parameters.append(scalar.replace(annotation="Values | None" if scalar.default is None else "Values"))
     returns = "tuple[Floats, Floats]" if isinstance(declared, TwoSided) else "Floats"

@@ -1,13 +1,19 @@
 """A finished table, in all of its forms."""
 
+from __future__ import annotations
+
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from exactbound.errors import warn
 from exactbound.files.images import image_format
 from exactbound.files.source import FilePath
+from exactbound.files.table import Caution
 from exactbound.files.writer import writing_together
-from exactbound.inputs import read_choice, refusal
+from exactbound.inputs import doubt_about_level, read_choice, read_delta, refusal
+from exactbound.tables.certificate import as_certificate
 from exactbound.tables.model import Contents
 from exactbound.tables.rendering import plain, records
 from exactbound.tables.rendering.caption import caption
@@ -39,7 +45,27 @@ def format_for(format: str | None, path: FilePath | None) -> str:
 
 @dataclass(frozen=True, repr=False)
 class CertifiedTable:
-    """What `table` and `grid` return. Every form of it shows the same digits, and the certificate holds those."""
+    """A table of bounds in which every printed digit is safe, as `table` and `grid` return it.
+
+    Every form of it shows the same digits, and the certificate holds those.
+
+    Attributes
+    ----------
+    rows : list of dict
+        Each row's name, exact inputs and bounds.
+    caption : str
+        What holds, with what probability, and under which assumptions.
+    notes : tuple of str
+        Which column took each role, and what was skipped or assumed.
+
+    Examples
+    --------
+    >>> from exactbound.tables import table
+    >>> result = table([{"name": "SVM", "examples": 100, "errors": 38}], delta="0.1", places=2)
+    >>> result.rows[0]["lower"], result.rows[0]["upper"]
+    ('0.29', '0.47')
+    >>> result.save("svm.tex", certificate="svm.json")
+    """
 
     _contents: Contents
     notes: tuple[str, ...]
@@ -56,14 +82,20 @@ class CertifiedTable:
         return caption(self._contents)
 
     def render(self, format: str = "text") -> str:
-        """The table as "text", "latex", "markdown", "csv" or "json"."""
+        """The table as text, with the same digits in every format.
+
+        Parameters
+        ----------
+        format : {"text", "latex", "markdown", "csv", "json"}, optional
+            LaTeX needs the booktabs package.
+        """
         return FORMATS[read_choice("format", format, FORMATS)](self._contents)
 
     def certificate(self) -> dict[str, Any]:
         """Each printed number with its theorem and exact inputs, ready for `json.dump`."""
-        return records.certificate(self._contents)
+        return as_certificate(self._contents)
 
-    def plot(self) -> "Figure":
+    def plot(self) -> Figure:
         """The intervals, as a matplotlib figure."""
         return figure(self._contents)
 
@@ -75,7 +107,19 @@ class CertifiedTable:
         certificate: FilePath | None = None,
         plot: FilePath | None = None,
     ) -> None:
-        """Write any of the table, its certificate and its plot. If one cannot be written, none is."""
+        """Write any of the table, its certificate and its plot. If one cannot be written, none is.
+
+        Parameters
+        ----------
+        output : path, optional
+            Where the table goes.
+        format : {"text", "latex", "markdown", "csv", "json"}, optional
+            By default that of the ending of `output`.
+        certificate : path, optional
+            Where the certificate goes, for `exactbound verify`.
+        plot : path, optional
+            Where the plot goes, as .png, .pdf or .svg.
+        """
         with writing_together(self._files(output, format, certificate, plot)):
             pass
 
@@ -99,3 +143,14 @@ class CertifiedTable:
 
 def _ending(path: FilePath) -> str:
     return os.path.splitext(path)[1].lower()
+
+
+def finished(contents: Contents, notes: Iterable[str], source: frozenset[Identity] = frozenset()) -> CertifiedTable:
+    """The table with each note once. Scripts seldom read them, so those that bear on the numbers are warnings too."""
+    deltas = dict.fromkeys(line.entry.delta or contents.delta for line in contents.lines)
+    doubts = [Caution(doubt) for delta in deltas if (doubt := doubt_about_level(read_delta(delta)))]
+    distinct = dict.fromkeys([*notes, *doubts])
+    for note in distinct:
+        if isinstance(note, Caution):
+            warn(str(note))
+    return CertifiedTable(contents, tuple(map(str, distinct)), source)

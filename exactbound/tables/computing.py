@@ -67,8 +67,13 @@ class Display:
         )
 
     @property
+    def shift(self) -> int:
+        """How far the point moves from a fraction to what is shown."""
+        return 2 if self.percent else 0
+
+    @property
     def digits(self) -> int:
-        return (self.significant if self.places is None else self.places + 2 * self.percent) + _SPARE_DIGITS
+        return (self.significant if self.places is None else self.places + self.shift) + _SPARE_DIGITS
 
     def flipped(self, side: Side) -> Side:
         """Turn a side of the error rate into that of the quantity shown, or back."""
@@ -77,13 +82,13 @@ class Display:
     def claim(self, bound: Bound, share: Fraction) -> Claim:
         """Round once, in the bound's own `format`. Moving the point and subtracting from 1 are exact."""
         if self.places is not None:
-            value = format(bound, f".{self.places + 2 * self.percent}f")
+            value = format(bound, f".{self.places + self.shift}f")
         elif not self.accuracy:
             value = format(bound, f"#.{self.significant}g")
         else:
             value = self._error_behind_accuracy(bound)
         shown = _EXACT.subtract(1, Decimal(value)) if self.accuracy else Decimal(value)
-        shown = _EXACT.scaleb(shown, 2 * self.percent)
+        shown = _EXACT.scaleb(shown, self.shift)
         return Claim(bound.side, value, share, format(shown, "e" if "e" in value else "f"))
 
     def _error_behind_accuracy(self, bound: Bound) -> str:

@@ -1,5 +1,7 @@
 """A lookup table of test set bounds over ranges of k, m and delta."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
@@ -9,10 +11,9 @@ from exactbound.bounds.reported_rates import read_tally
 from exactbound.errors import InvalidInput, LimitExceeded
 from exactbound.inputs import DEFAULT_DELTA, Count, Number, is_sequence, read_count, refusal
 from exactbound.registry import THEOREMS
-from exactbound.tables.certified import CertifiedTable
+from exactbound.tables.certified import CertifiedTable, finished
 from exactbound.tables.computing import Display, compute, delta_text
 from exactbound.tables.model import Entry
-from exactbound.tables.notes import level_cautions, told
 from exactbound.tables.reading.sources import MAX_ROWS
 
 _Value = TypeVar("_Value")
@@ -31,9 +32,39 @@ def grid(
     places: Count | None = None,
     significant: Count | None = None,
 ) -> CertifiedTable:
-    """The test set bound for each combination of the three, in which the errors are at most the examples.
+    """A lookup table of Clopper–Pearson limits, for each combination of errors, examples and delta.
 
-    Each is a number, a sequence, or text with commas. Counts may be ranges: "0..5,10..50:10".
+    Parameters
+    ----------
+    errors, examples : int, sequence of int, or str
+        Text has commas between its items, which may be ranges: "0..5,10..50:10".
+    delta : number, sequence of numbers, or str, optional
+        The chances of failure allowed, 0.05 by default. A float stands for its shortest decimal.
+    confidence : number, sequence of numbers, or str, optional
+        In place of delta: 1 - delta.
+    sides : {"both", "upper", "lower"}, optional
+        A row with two sides gives half of its delta to each.
+    accuracy : bool, optional
+        Bound the accuracy, not the error rate. `sides` then refers to it.
+    percent : bool, optional
+        Show percentages, not fractions.
+    places, significant : int, optional
+        The decimal places or the significant digits shown; by default 6 significant.
+
+    Returns
+    -------
+    CertifiedTable
+        Combinations with more errors than examples are left out.
+
+    Notes
+    -----
+    Fix the classifier, the number of examples and delta before seeing the examples.
+
+    Examples
+    --------
+    >>> from exactbound.tables import grid
+    >>> [row["upper"] for row in grid("0..1", 299, sides="upper", places=4).rows]
+    ['0.0100', '0.0158']
     """
     display = Display.chosen(sides, accuracy, percent, places, significant)
     ks = _distinct("errors", _counts("errors", errors, 0))
@@ -54,7 +85,7 @@ def grid(
         raise InvalidInput("every count of errors is above every number of examples")
     left_out = size - len(entries)
     notes = [f"combinations left out, as they have more errors than examples: {left_out}"] if left_out else []
-    return CertifiedTable(compute(entries, None, False, display), told([*notes, *level_cautions(deltas)]))
+    return finished(compute(entries, None, False, display), notes)
 
 
 def _items(values: object) -> Iterable[object]:

@@ -80,6 +80,10 @@ class Contents:
     percent: bool
 
     @property
+    def unit(self) -> str:
+        return "%" if self.percent else ""
+
+    @property
     def sides(self) -> list[Side]:
         both: tuple[Side, Side] = ("lower", "upper")
         return [side for side in both if any(side in line.claims for line in self.lines)]

@@ -1,16 +1,17 @@
 """From a user's results to a certified table."""
 
-import os
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from exactbound.bounds.reported_rates import read_tally
 from exactbound.files.number_text import read_mark
+from exactbound.files.source import FilePath
 from exactbound.inputs import DEFAULT_DELTA, Count, Number, read_choice, read_count, read_flag, refusal
-from exactbound.tables.certified import CertifiedTable
+from exactbound.tables.certified import CertifiedTable, finished
 from exactbound.tables.computing import Display, compute, delta_text
-from exactbound.tables.notes import level_cautions, told
 from exactbound.tables.reading.cells import Cells
 from exactbound.tables.reading.columns import UNITS, Columns, known_names, read_mapping
 from exactbound.tables.reading.entries import read_entries, read_theorem
@@ -20,7 +21,7 @@ from exactbound.tables.saving import identity_of_input
 
 
 def table(
-    source: str | os.PathLike[str] | Iterable[Any],
+    source: FilePath | Iterable[Any],
     *,
     delta: Number | None = DEFAULT_DELTA,
     confidence: Number | None = None,
@@ -39,11 +40,63 @@ def table(
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> CertifiedTable:
-    """Bound the true error of each row of a file, a list of records or a pandas DataFrame.
+    """Bound the true error of each classifier in a file of results, by default by the Clopper–Pearson interval.
 
-    A row has a `name`, its `examples`, and one of `errors`, `correct`, `error rate` and `accuracy`.
-    `columns` maps such roles to other headers. What was skipped or assumed is in the result's `notes`,
-    and is also a warning if it bears on the numbers.
+    A row has a `name`, its `examples`, and one of `errors`, `correct`, `error rate` and `accuracy`, under those
+    headers or the usual others. A rounded rate stands for every count that can have given it.
+
+    Parameters
+    ----------
+    source : path, iterable of records, or pandas.DataFrame
+        The path is that of a CSV, TSV, JSON or xlsx file. Records are dictionaries, named tuples or dataclasses.
+    delta : number, optional
+        The chance of failure allowed, 0.05 by default. A float stands for its shortest decimal.
+    confidence : number, optional
+        In place of delta: 1 - delta.
+    examples : int, optional
+        The size of the test set, where the source lacks it.
+    theorem : {"holdout", "occam", "pac-bayes", "catoni", "compression"}, optional
+        For the rows that name none; "holdout" by default. The others take their inputs from further columns.
+    sides : {"both", "upper", "lower"}, optional
+        A row with two sides gives half of its delta to each.
+    simultaneous : bool, optional
+        Share delta among the rows, so that all hold at once.
+    accuracy : bool, optional
+        Bound the accuracy, not the error rate. `sides` then refers to it.
+    percent : bool, optional
+        Show percentages, not fractions.
+    places, significant : int, optional
+        The decimal places or the significant digits shown; by default 6 significant.
+    columns : mapping, optional
+        The header for a role, such as {"accuracy": "Top-5"}, or None for a role that no column has.
+    rate_unit : {"fraction", "percent"}, optional
+        The unit of rates that state none.
+    rate_places : int, optional
+        The places to which the rates were rounded.
+    decimal : {".", ","}, optional
+        The decimal mark, if the file leaves it in doubt.
+    encoding : str, optional
+        That of a text file, such as "cp1251".
+    sheet : str, optional
+        The sheet of a workbook.
+
+    Returns
+    -------
+    CertifiedTable
+        Its `notes` say what was skipped or assumed. Those that bear on the numbers are warnings too.
+
+    Notes
+    -----
+    Fix delta and each row's theorem before seeing the examples, and with them the classifier, the prior or the
+    compression scheme, as that theorem requires. The default theorem does not hold for training results.
+
+    Examples
+    --------
+    >>> from exactbound.tables import table
+    >>> results = [{"model": "ResNet", "accuracy": "76.1%"}]
+    >>> row = table(results, examples=50000, accuracy=True, percent=True, places=2).rows[0]
+    >>> row["errors"], row["lower"], row["upper"]
+    ([11925, 11975], '75.67', '76.53')
     """
     display = Display.chosen(sides, accuracy, percent, places, significant)
     level, at_once = delta_text(delta, confidence), read_flag("simultaneous", simultaneous)
@@ -57,7 +110,7 @@ def table(
     rows = load(source, known_names(mapping), encoding, sheet)
     entries = read_entries(Cells(rows, mark), Columns(rows, mapping, unit), chosen, size, rounding)
     contents = compute(entries, level, at_once, display)
-    return CertifiedTable(contents, told([*rows.notes, *level_cautions([level])]), identity_of_input(source))
+    return finished(contents, rows.notes, identity_of_input(source))
 
 
 def _read_examples(value: Count) -> int:

@@ -35,8 +35,10 @@ def caption(contents: Contents) -> str:
     kinds: dict[str, dict[str, None]] = defaultdict(dict)
     for entry, claims in contents.lines:
         kinds["two-sided" if len(claims) == 2 else f"one-sided {next(iter(claims))}"][entry.theorem.name] = None
-    rows = {kind: f" ({', '.join(names)})" * (len(kinds) > 1) for kind, names in kinds.items()}
-    what = " and ".join(f"{kind} bounds{names}" for kind, names in rows.items())
+    if len(kinds) == 1:
+        what = f"{next(iter(kinds))} bounds"
+    else:
+        what = " and ".join(f"{kind} bounds ({', '.join(names)})" for kind, names in kinds.items())
     sentences = [f"{what[0].upper()}{what[1:]} on the true {quantity}, rounded outward.", _guarantee(contents)]
     if "two-sided" in kinds:
         sentences.append("The two sides of a row share its chance of failure equally.")

@@ -18,10 +18,8 @@ _BREAK = "\n"
 
 def latex(contents: Contents) -> str:
     shown = columns(contents)
-    wraps = [max(map(len, column.cells)) > _UNWRAPPED_CHARACTERS * (1 + column.numeric) for column in shown]
-    shape = "".join(
-        "p{10em}" if wrap else "r" if column.numeric else "l" for column, wrap in zip(shown, wraps, strict=True)
-    )
+    wraps = list(map(_wraps, shown))
+    shape = "".join(map(_alignment, shown, wraps))
     cells = [[_cell(text, column, wrap) for text in column.cells] for column, wrap in zip(shown, wraps, strict=True)]
     body = [" & ".join(row) + r" \\" for row in zip(*cells, strict=True)]
     head = [r"\toprule", " & ".join(map(_heading, shown)) + r" \\", r"\midrule"]
@@ -47,6 +45,17 @@ def latex(contents: Contents) -> str:
             r"\end{table}",
         ]
     return "\n".join([*lines, ""])
+
+
+def _wraps(column: Column) -> bool:
+    longest = 2 * _UNWRAPPED_CHARACTERS if column.numeric else _UNWRAPPED_CHARACTERS
+    return max(map(len, column.cells)) > longest
+
+
+def _alignment(column: Column, wrap: bool) -> str:
+    if wrap:
+        return "p{10em}"
+    return "r" if column.numeric else "l"
 
 
 def _heading(column: Column) -> str:

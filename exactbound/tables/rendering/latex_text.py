@@ -66,7 +66,9 @@ def _character(c: str) -> str:
         return c
     letter, *marks = list(unicodedata.normalize("NFD", c))
     if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
-        dotless = letter in "ij" and marks[0] not in "\u0323\u0327"
-        return "\\" + _ACCENTS[marks[0]] + "{" + "\\" * dotless + letter + "}"
+        # An accent above takes the place of the dot.
+        if letter in "ij" and marks[0] not in "\u0323\u0327":
+            letter = "\\" + letter
+        return "\\" + _ACCENTS[marks[0]] + "{" + letter + "}"
     # pdflatex has no glyph for it. Its code keeps two such names apart.
     return f"{{[}}U+{ord(c):04X}{{]}}"

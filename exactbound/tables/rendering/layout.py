@@ -35,10 +35,7 @@ def columns(contents: Contents) -> list[Column]:
         Column("delta", [entry.delta or "" for entry in entries]),
     ]
     for side in contents.sides:
-        cells = [
-            line.claims[side].shown + "%" * contents.percent if side in line.claims else ABSENT
-            for line in contents.lines
-        ]
+        cells = [line.claims[side].shown + contents.unit if side in line.claims else ABSENT for line in contents.lines]
         shown.append(Column(f"{contents.quantity} {'at least' if side == 'lower' else 'at most'}", cells))
     return [column for column in shown if any(column.cells)]
 

@@ -49,4 +49,4 @@ def _width(cell: str) -> int:
     """How many places a terminal gives the text."""
     if cell.isascii():
         return len(cell)
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in cell)
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in cell if not unicodedata.combining(c))

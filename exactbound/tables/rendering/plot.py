@@ -49,9 +49,8 @@ def figure(contents: Contents) -> "Figure":
     )
     axes.hlines(heights, starts, stops, color="C0", linewidth=1.5 if named else 0.5, label="certified")
     axes.set(xlim=(left, right), ylim=(count + 0.6, 0.4))
-    axes.set_xlabel(
-        f"true {'accuracy' if contents.quantity == 'accuracy' else 'error rate'}" + " (%)" * contents.percent
-    )
+    label = "true accuracy" if contents.quantity == "accuracy" else "true error rate"
+    axes.set_xlabel(f"{label} (%)" if contents.percent else label)
     if named:
         names = [_shortened(visible(line.entry.name)) for line in contents.lines]
         axes.set_yticks(heights, names, parse_math=False, usetex=False)

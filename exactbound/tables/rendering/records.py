@@ -1,4 +1,4 @@
-"""The formats that programs read: CSV, JSON and the certificate."""
+"""The formats that programs read: CSV and JSON."""
 
 import csv
 import io
@@ -8,8 +8,8 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
-from exactbound import __version__
-from exactbound.tables.model import Contents, Entry, Line
+from exactbound.tables.certificate import row_fields
+from exactbound.tables.model import Contents, Line
 from exactbound.tables.rendering.caption import caption, failure_probability, row_failures
 
 # Tabs and line ends stay, since CSV can quote them. The last two ranges reverse the direction of text.
@@ -17,7 +17,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-
 
 
 def rows(contents: Contents) -> list[dict[str, Any]]:
-    return [{**_inputs(line.entry), **_bounds(line)} for line in contents.lines]
+    return [{**row_fields(line.entry), **_bounds(line)} for line in contents.lines]
 
 
 def as_json(contents: Contents) -> str:
@@ -33,24 +33,6 @@ def as_json(contents: Contents) -> str:
             "rows": rows(contents),
         }
     )
-
-
-def certificate(contents: Contents) -> dict[str, Any]:
-    return {
-        "format": "exactbound-certificate",
-        # The oldest format that holds the content, so that the most checkers can read it.
-        "version": max(theorem.certificate_format for theorem in contents.theorems),
-        "generator": f"exactbound {__version__}",
-        **({} if contents.delta is None else {"delta": contents.delta}),
-        "simultaneous": contents.simultaneous,
-        "display": {"quantity": contents.quantity, "percent": contents.percent},
-        "rows": [_inputs(line.entry) for line in contents.lines],
-        "claims": [
-            {"row": index, "side": claim.side, "value": claim.value, "share": str(claim.share)}
-            for index, line in enumerate(contents.lines)
-            for _, claim in sorted(line.claims.items())
-        ],
-    }
 
 
 def json_lines(document: Mapping[str, object]) -> str:
@@ -84,7 +66,7 @@ def as_csv(contents: Contents) -> str:
                 entry.examples,
                 *(entry.errors or ("", "")),
                 *(entry.arguments.get(name, "") for name in inputs),
-                *(shown + "%" * contents.percent if shown else "" for shown in _bounds(line).values()),
+                *(shown + contents.unit if shown else "" for shown in _bounds(line).values()),
                 contents.quantity,
                 entry.delta or contents.delta,
                 "all rows" if contents.simultaneous else "each row",
@@ -104,15 +86,3 @@ def _only_text(name: str) -> str:
 def _bounds(line: Line) -> dict[str, str | None]:
     lower, upper = line.claims.get("lower"), line.claims.get("upper")
     return {"lower": lower.shown if lower else None, "upper": upper.shown if upper else None}
-
-
-def _inputs(entry: Entry) -> dict[str, Any]:
-    fields: dict[str, Any] = {"name": entry.name, "theorem": entry.theorem.name, "examples": entry.examples}
-    if entry.errors is not None:
-        fields["errors"] = list(entry.errors)
-    fields.update(entry.arguments)
-    if entry.rate is not None:
-        fields["rate"] = {"quantity": entry.rate.quantity, "value": entry.rate.value, "within": entry.rate.within}
-    if entry.delta is not None:
-        fields["delta"] = entry.delta
-    return fields
