@@ -3,7 +3,7 @@
 from exactbound.testing.assertions import assert_close, assert_safe
 from exactbound.testing.auditor.report import AuditReport
 from exactbound.testing.auditor.running import audit
-from exactbound.testing.cases.drawing import REGIMES
+from exactbound.testing.cases.regimes import REGIMES
 from exactbound.testing.vector_sets.files import read_vectors
 from exactbound.testing.vector_sets.generation import Vector, vectors
 from exactbound.testing.vector_sets.strategies import vector_strategy

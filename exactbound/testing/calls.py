@@ -1,4 +1,4 @@
-"""A declared function at float arguments: its recipe, its range, and the call as text."""
+"""A declared function at float arguments: its recipe, its counts, and the call as text."""
 
 import math
 from collections.abc import Mapping
@@ -32,22 +32,13 @@ def recipe_at(function: Definition, arguments: Arguments) -> Real:
     return function.recipe(dict(zip(function.arguments, arguments, strict=True)))
 
 
+def takes_counts(function: Definition) -> bool:
+    return any(parameter.domain.kind == "count" for parameter in function.audited)
+
+
 def counts_among(function: Definition, arguments: Arguments) -> tuple[int, ...]:
     pairs = zip(function.audited, arguments, strict=True)
     return tuple(value for parameter, value in pairs if parameter.domain.kind == "count")
-
-
-def is_in_range(function: Definition, arguments: Arguments, result: float) -> bool:
-    """A result outside the function's range is impossible, however near the truth it lies."""
-    if function.returns_count:
-        return 0 <= result <= max(counts_among(function, arguments)) and result == math.floor(result)
-    return function.range.least <= result <= function.range.greatest
-
-
-def range_text(function: Definition) -> str:
-    if function.returns_count:
-        return "the whole numbers from 0 to m"
-    return f"[{function.range.least:g}, {function.range.greatest:g}]"
 
 
 def call_text(name: str, arguments: Mapping[str, object]) -> str:

@@ -1,17 +1,21 @@
-"""Reads numbers as programs print them. A decimal stands for the float nearest to it."""
+"""Reads the rows of a vector file or a results file: a function's arguments, and numbers as programs print them.
+
+A decimal stands for the float nearest to it.
+"""
 
 import math
 import re
 import struct
 import unicodedata
 from collections import defaultdict
-from dataclasses import dataclass
 
+from exactbound.declarations.definitions import Definition
 from exactbound.errors import InvalidInput
 from exactbound.files import Row, Table, says_percent
 from exactbound.files.number_text import Readings, readings
 from exactbound.files.table import quoted
 from exactbound.inputs import read_real
+from exactbound.testing.calls import Arguments
 from exactbound.testing.truth import Truth
 
 _PLAIN = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
@@ -26,57 +30,92 @@ _NAN = re.compile(
 )
 _WRAPPED = re.compile(r"(?:np|numpy)\.(?:float|int)64\(([^()]*)\)")
 _JULIA_SINGLE = re.compile(r"([-+]?\d+\.\d+)f(-?\d+)", re.ASCII)
-_PROBABILITIES = ("p", "q", "delta")
 
 
-@dataclass
-class NumberReader:
+def column_of(table: Table, name: str) -> int:
+    """The column of that name. If there is none, the error says so about the header."""
+    column = table.find([name])
+    if not table.columns:
+        raise InvalidInput(f"{table.source}: there are no rows; it needs at least one, with a column {name!r}")
+    if column is None:
+        found = ", ".join(map(quoted, table.columns[:20]))
+        where = {"line": "the header line", "record": "the first record"}.get(table.unit, "row 1")
+        raise InvalidInput(f"{table.source}: {where} has no column {name!r}; its columns are {found}")
+    return column
+
+
+class RowReader:
     """Reads the cells of one table in a single pass, so it remembers the decimal marks that each column has shown."""
 
-    table: Table
-
-    def __post_init__(self) -> None:
-        self._percent = [says_percent(name) for name in self.table.columns]
+    def __init__(self, table: Table, function: Definition) -> None:
+        self._table, self._function = table, function
+        self._columns = {parameter: column_of(table, parameter.name) for parameter in function.audited}
+        self._percent = [says_percent(name) for name in table.columns]
         self._marks: defaultdict[int, set[str]] = defaultdict(set)
 
-    def number(self, row: Row, column: int, name: str, *, count: bool = False) -> float:
-        """A float, perhaps infinite or NaN. For a `count`, a whole number is an int; written in full, it is exact."""
+    def arguments(self, row: Row) -> Arguments:
+        """The arguments, checked as the function would check them."""
+        values = {}
+        for parameter, column in self._columns.items():
+            value = values[parameter.name] = self._number(row, column, parameter.domain.kind)
+            if isinstance(value, float) and math.isnan(value):
+                raise InvalidInput(f"{self._table.place(row, column)}: the argument is missing or NaN; fill it in")
+        try:
+            self._function.read(values)
+        except InvalidInput as fault:
+            raise type(fault)(f"{self._table.place(row)}: {fault}") from None
+        return tuple(values.values())
+
+    def result(self, row: Row, column: int) -> float:
+        """What a program says the function's value is."""
+        return self._number(row, column, "count" if self._function.returns_count else "real")
+
+    def real(self, row: Row, column: int) -> float:
+        return self._number(row, column, "real")
+
+    def _number(self, row: Row, column: int, kind: str) -> float:
+        """A float, perhaps infinite or NaN. For a count, a whole number is an int; written in full, it is exact."""
         cell = row.cells[column]
         try:
-            number = self._read(cell, column, name, count)
+            number = self._read(cell, column, kind)
         except InvalidInput as fault:
-            raise InvalidInput(f"{self.table.place(row, column)}: {quoted(cell)} {fault}") from None
-        return int(number) if count and isinstance(number, float) and number.is_integer() else number
+            raise InvalidInput(f"{self._table.place(row, column)}: {quoted(cell)} {fault}") from None
+        if kind == "count" and isinstance(number, float) and number.is_integer():
+            return int(number)
+        return number
 
-    def _read(self, cell: str, column: int, name: str, count: bool) -> float:
-        percent = self._percent[column]
+    def _read(self, cell: str, column: int, kind: str) -> float:
+        count, percent = kind == "count", self._percent[column]
         has_points = not count and self._marks[column] == {"."}
         if _PLAIN.fullmatch(cell) and not percent and ("." not in cell or has_points):
             return _nearest(cell, count)
         forms = readings(cell)
         if any(forms):
-            text = self._choose(cell, forms, column, name, count)
-            return _nearest(text + "%" * (percent and not text.endswith("%")), count)
+            text = self._choose(cell, forms, column, kind)
+            if percent and not text.endswith("%"):
+                text += "%"
+            return _nearest(text, count)
         text = cell.lower().replace("−", "-")
         if wrapped := _WRAPPED.fullmatch(text):
-            return self._read(wrapped[1], column, name, count)
+            return self._read(wrapped[1], column, kind)
         number = _special(text)
         if number is None:
             raise InvalidInput("is not a number; write one such as 0.25, 1e-300, 0x1p-2, Inf or NaN")
         return number / 100 if percent else number
 
-    def _choose(self, cell: str, forms: Readings, column: int, name: str, count: bool) -> str:
+    def _choose(self, cell: str, forms: Readings, column: int, kind: str) -> str:
+        count = kind == "count"
         if forms.mark is not None and not count:
             self._marks[column].add(forms.mark)
         if forms.point is None or forms.comma is None or forms.point == forms.comma:
             return forms.point or forms.comma or ""
         # A cell such as 1,234 or 1.234.
         written = "," if "," in unicodedata.normalize("NFKC", cell) else "."
-        if name in _PROBABILITIES:
+        if kind == "probability":
             return forms.under(written) or ""
         shown = self._marks[column] or set().union(*self._marks.values())
         # Semicolons separate cells where the comma is the decimal mark.
-        marks = shown or {"," if self.table.separator == ";" else "."}
+        marks = shown or {"," if self._table.separator == ";" else "."}
         # A count has no decimals, so 50.000 may be grouped even where other columns have decimal points.
         is_doubtful = written in marks if count else not shown and written not in marks
         if is_doubtful or len(marks) > 1:

@@ -16,7 +16,7 @@ import exactbound
 from exactbound.registry import FUNCTIONS
 from exactbound.testing import audit, vectors
 from exactbound.testing.auditor.stalls import Stalls
-from exactbound.testing.cases.peers import PEERS
+from exactbound.testing.cases.drawing import CASES
 
 SUBJECTS = Path(__file__).parent / "fixtures" / "subjects.py"
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -200,12 +200,15 @@ def test_any_version_of_scipy_runs_as_a_peer_and_is_really_judged(cli):
     assert exact.json["unsafe"] == sum(x < v.nearest for x, v in zip(answers, drawn, strict=True))
 
 
-@pytest.mark.parametrize(("peer", "name"), [(peer, name) for peer, calls in PEERS.items() for name in calls])
-def test_each_peer_is_called_for_the_right_quantity(peer, name, monkeypatch):
+@pytest.mark.parametrize(
+    ("recipe", "name"),
+    [pytest.param(peer, name, id=f"{peer.package}-{name}") for name, cases in CASES.items() for peer in cases.peers],
+)
+def test_each_peer_is_called_for_the_right_quantity(recipe, name, monkeypatch):
     import mpmath
 
     monkeypatch.setattr(mpmath.mp, "dps", mpmath.mp.dps)
-    function, recipe, names = FUNCTIONS[name], PEERS[peer][name], {"inf": math.inf}
+    function, names = FUNCTIONS[name], {"inf": math.inf}
     exec(recipe.setup, names)
     usual = {"m": 20, "p": 0.3, "q": 0.2, "delta": 0.05, "bits": 3.0, "x": -1.5}
     for k in (0, 7, 20):

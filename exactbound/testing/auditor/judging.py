@@ -10,7 +10,8 @@ from typing import Any
 from exactbound.declarations.definitions import Definition, whole_number
 from exactbound.numerics.real import Real
 from exactbound.results.floats import Floats
-from exactbound.testing.calls import Arguments, is_in_range
+from exactbound.testing.calls import Arguments
+from exactbound.testing.cases.drawing import CASES
 from exactbound.testing.tolerance import Error, accepted, as_real, error_of, is_unsafe, ulp_exponent, within_rtol
 from exactbound.testing.truth import Truth
 
@@ -121,6 +122,23 @@ class Judge:
             place,
         )
         return replace(tally, failed=1, unsafe=int(unsafe), no_answer=int(error is None), worst=[finding])
+
+
+def is_in_range(function: Definition, arguments: Arguments, result: float) -> bool:
+    """A result outside the function's range is impossible, however near the truth it lies."""
+    least, greatest = function.range
+    if (at_most := CASES[function.name].at_most) is not None:
+        greatest = arguments[function.arguments.index(at_most)]
+    if function.returns_count and result % 1 != 0:
+        return False
+    return least <= result <= greatest
+
+
+def range_text(function: Definition) -> str:
+    least, greatest = f"{function.range.least:g}", CASES[function.name].at_most or f"{function.range.greatest:g}"
+    if function.returns_count:
+        return f"the whole numbers from {least} to {greatest}"
+    return f"[{least}, {greatest}]"
 
 
 def origin(regime: str, place: str | None) -> str:

@@ -8,10 +8,9 @@ from itertools import zip_longest
 import exactbound
 from exactbound.inputs import printable
 from exactbound.registry import FUNCTIONS
-from exactbound.testing.auditor.judging import Finding, Tally, origin
-from exactbound.testing.auditor.omissions import Omissions
-from exactbound.testing.calls import range_text
-from exactbound.testing.cases.drawing import REGIMES
+from exactbound.testing.auditor.judging import Finding, Tally, origin, range_text
+from exactbound.testing.auditor.results_file import Omissions
+from exactbound.testing.cases.regimes import REGIMES
 from exactbound.testing.tolerance import size_text
 
 _JSON_DIGITS = 6

@@ -3,25 +3,27 @@
 import math
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
 from exactbound.declarations.definitions import Definition
-from exactbound.errors import InvalidInput
+from exactbound.errors import InvalidInput, Undecided
 from exactbound.files import Row, Table
 from exactbound.files.source import FilePath
 from exactbound.files.table import RaggedRow, listed, quoted
 from exactbound.inputs import printable, refusal
-from exactbound.testing.auditor.omissions import BadRow, Omissions
 from exactbound.testing.calls import Arguments
-from exactbound.testing.vector_sets.rows import ArgumentReader, column_of
+from exactbound.testing.cases.drawing import each_regime
+from exactbound.testing.row_reader import RowReader, column_of
 
 UNLABELLED = "unlabelled"
 
 _CHUNK = 100
 _MAX_REGIMES = 50
 _MAX_LABEL = 40
+_MAX_LISTED = 1000
+_MAX_IN_MESSAGE = 10
 _SAMPLE_BYTES = 1 << 16
 
 
@@ -31,6 +33,47 @@ class Result(NamedTuple):
     arguments: Arguments
     answer: float
     expected: float  # the file's own `nearest`, or NaN; it only shows whether the arguments lost digits
+
+
+class BadRow(NamedTuple):
+    place: str  # such as "line 7"
+    kind: type[InvalidInput] | type[Undecided]
+    reason: str  # names the file and the place
+
+
+@dataclass
+class Omissions:
+    """The rows that got no verdict, in memory that doesn't grow with their number."""
+
+    left_out: int = 0  # by the choice of regimes
+    not_judged: int = 0
+    bad_rows: list[BadRow] = field(default_factory=list)  # the first of those not judged
+    first_invalid: BadRow | None = None
+    stop: InvalidInput | None = None  # what kept the rest of the file from being read
+
+    def add(self, row: BadRow) -> None:
+        self.not_judged += 1
+        if len(self.bad_rows) < _MAX_LISTED:
+            self.bad_rows.append(row)
+        if self.first_invalid is None and row.kind is not Undecided:
+            self.first_invalid = row
+
+    def error(self) -> InvalidInput | Undecided | None:
+        """What the audit ends with, if it is incomplete. Bad input outranks a row that was undecided."""
+        if not self.not_judged:
+            return self.stop
+        first = self.first_invalid or self.bad_rows[0]
+        kind, message = first.kind, first.reason
+        if self.not_judged > 1:
+            places = [row.place for row in self.bad_rows[:_MAX_IN_MESSAGE]]
+            if self.not_judged > len(places):
+                places.append("...")
+            message += f"; in all, {self.not_judged} rows were not judged ({', '.join(places)})"
+        if self.stop is not None:
+            message += f"; reading then stopped: {self.stop}"
+            if self.first_invalid is None:
+                kind = type(self.stop)
+        return kind(message)
 
 
 def known_columns(function: Definition) -> tuple[str, ...]:
@@ -51,9 +94,7 @@ def expected_rows(path: FilePath) -> int | None:
 
 def read_labels(name: str, regimes: object) -> frozenset[str]:
     """The regimes to judge; none stands for all. A file may use any labels, so any text is allowed."""
-    if regimes is None:
-        return frozenset()
-    given = regimes if isinstance(regimes, list | tuple | set | frozenset) else [regimes]
+    given = each_regime(regimes)
     if not all(isinstance(regime, str) for regime in given):
         raise refusal(name, regimes, "a label in the column 'regime', or a list of them")
     return frozenset(_label(str(regime)) for regime in given)
@@ -73,7 +114,7 @@ class ResultsFile:
     omissions: Omissions
 
     def __post_init__(self) -> None:
-        self._reader, self._result = ArgumentReader(self.table, self.function), column_of(self.table, "result")
+        self._reader, self._result = RowReader(self.table, self.function), column_of(self.table, "result")
         self._regime = self.table.find(["regime"])
         self._nearest = self.table.find(["nearest"])
         self._made_for = self.table.find(["function"])
@@ -119,8 +160,8 @@ class ResultsFile:
             return BadRow(place, InvalidInput, row.fault)
         self._check_function(row)
         try:
-            arguments = self._reader.read(row)
-            answer = self._reader.numbers.number(row, self._result, "result", count=self.function.returns_count)
+            arguments = self._reader.arguments(row)
+            answer = self._reader.result(row, self._result)
         except InvalidInput as fault:
             return BadRow(place, type(fault), str(fault))
         return Result(place, self._group(label[:_MAX_LABEL]), arguments, answer, self._expected(row))
@@ -138,6 +179,6 @@ class ResultsFile:
 
     def _expected(self, row: Row) -> float:
         try:
-            return math.nan if self._nearest is None else self._reader.numbers.number(row, self._nearest, "nearest")
+            return math.nan if self._nearest is None else self._reader.real(row, self._nearest)
         except InvalidInput:
             return math.nan

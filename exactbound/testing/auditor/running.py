@@ -14,13 +14,19 @@ from exactbound.files import open_table
 from exactbound.files.source import FilePath
 from exactbound.inputs import Count, Number, printable, read_count, read_nonnegative, read_positive, refusal, shown
 from exactbound.testing.auditor.judging import Judge, Tally
-from exactbound.testing.auditor.omissions import BadRow, Omissions
 from exactbound.testing.auditor.report import AuditReport, in_order, worst_of
-from exactbound.testing.auditor.results_file import Result, ResultsFile, expected_rows, known_columns, read_labels
+from exactbound.testing.auditor.results_file import (
+    BadRow,
+    Omissions,
+    Result,
+    ResultsFile,
+    expected_rows,
+    known_columns,
+    read_labels,
+)
 from exactbound.testing.auditor.stalls import Stalls
-from exactbound.testing.auditor.subjects import Subject, open_subject
-from exactbound.testing.calls import call_text, read_function, recipe_at
-from exactbound.testing.cases.peers import read_peer
+from exactbound.testing.auditor.subjects import Subject, open_subject, read_peer
+from exactbound.testing.calls import call_text, read_function, recipe_at, takes_counts
 from exactbound.testing.tolerance import DEFAULT_RTOL
 from exactbound.testing.truth import Truth
 from exactbound.testing.vector_sets.generation import DEFAULT_COUNT, Sweep
@@ -146,7 +152,7 @@ class Auditor:
                 tallies[regime].add(tally, self.keep)
         notes = []
         if skipped := sum(tally.skipped for tally in tallies.values()):
-            which = " with counts as large as theirs," if "m" in function.arguments else ""
+            which = " with counts as large as theirs," if takes_counts(function) else ""
             notes.append(
                 f"after {max_stalls} hangs, crashes or slow calls, skipped {skipped} cases{which} "
                 f"in regimes that had failed already; raise {self._name('max_stalls')} to try them"

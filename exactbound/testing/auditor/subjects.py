@@ -11,11 +11,12 @@ from importlib.util import find_spec
 
 from exactbound.declarations.definitions import Definition
 from exactbound.errors import InvalidInput
-from exactbound.inputs import refusal
+from exactbound.inputs import read_choice, refusal
 from exactbound.testing.auditor import child
 from exactbound.testing.auditor.isolation import Isolated, Reply
 from exactbound.testing.calls import Arguments
-from exactbound.testing.cases.peers import Peer
+from exactbound.testing.cases.declaration import PEERS, Peer
+from exactbound.testing.cases.drawing import CASES
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,14 @@ class Subject:
     description: str
     line: Callable[[Arguments], str]
     reply: Callable[[Arguments], Reply]
+
+
+def read_peer(name: object, function: Definition, argument: str) -> Peer:
+    package = read_choice(argument, name, PEERS)
+    calls = {known: peer for known, cases in CASES.items() for peer in cases.peers if peer.package == package}
+    if function.name not in calls:
+        raise InvalidInput(f"{package} has no counterpart of {function.name}; it has one for {', '.join(calls)}")
+    return calls[function.name]
 
 
 def open_subject(

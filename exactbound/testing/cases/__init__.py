@@ -1,1 +1,1 @@
-"""Where each function is tested: the regimes, and each family's arguments in them."""
+"""Where each function is tested. Its cases are one `Cases` in its family's module: binomial, gaussian or kl."""

@@ -5,6 +5,18 @@ from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
+REGIMES = (
+    "ordinary",
+    "edges",
+    "few-errors",
+    "tiny-delta",
+    "delta-near-1",
+    "near-underflow",
+    "round-numbers",
+    "ties",
+    "hard-to-round",
+)
+
 LEAST_FLOAT = 5e-324
 LEAST_NORMAL = 2.0**-1022
 BELOW_ONE = 1 - 2.0**-53
@@ -20,6 +32,10 @@ class Situation(NamedTuple):
     m: int
     delta: float
 
+    @property
+    def log_smaller_tail(self) -> float:
+        return math.log(min(self.delta, 1 - self.delta))
+
 
 def spread(random: Random, low: float, high: float) -> float:
     """A float between 10^low and 10^high, with a uniform logarithm."""
@@ -29,7 +45,9 @@ def spread(random: Random, low: float, high: float) -> float:
 def nudged(random: Random, number: float) -> float:
     """Mostly the number itself; otherwise one of its two neighbours."""
     chance = random.random()
-    return number if chance < 0.7 else math.nextafter(number, math.inf if chance < 0.85 else -math.inf)
+    if chance < 0.7:
+        return number
+    return math.nextafter(number, math.inf if chance < 0.85 else -math.inf)
 
 
 def counts(random: Random, most_digits: float) -> tuple[int, int]:

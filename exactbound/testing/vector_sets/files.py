@@ -19,8 +19,8 @@ from exactbound.inputs import read_choice
 from exactbound.registry import FUNCTIONS
 from exactbound.results.floats import Floats
 from exactbound.testing.cases.drawing import regimes_of
+from exactbound.testing.row_reader import RowReader, column_of
 from exactbound.testing.vector_sets.generation import Sweep, Vector
-from exactbound.testing.vector_sets.rows import ArgumentReader, column_of
 from exactbound.workers import run_chunks
 
 FileFormat: TypeAlias = Literal["csv", "json"]
@@ -79,17 +79,17 @@ def read_vectors(path: FilePath) -> Iterator[Vector]:
     known = (*ANSWERS, *PROVENANCE)
     with open_table(path, known) as table:
         columns = {name: column_of(table, name) for name in (*ANSWERS, "function", "format_version")}
-        readers: dict[str, ArgumentReader] = {}
+        readers: dict[str, RowReader] = {}
         for row in table.rows:
             _check_version(table, row, columns["format_version"])
             name = read_choice(f"{table.place(row)}: the function", row.cells[columns["function"]], FUNCTIONS)
             function = FUNCTIONS[name]
             if name not in readers:
-                readers[name] = ArgumentReader(table, function)
-            arguments = dict(zip(function.arguments, readers[name].read(row), strict=True))
+                readers[name] = RowReader(table, function)
+            arguments = dict(zip(function.arguments, readers[name].arguments(row), strict=True))
             numbers = []
             for key in ("value", *Floats._fields):
-                numbers.append(readers[name].numbers.number(row, columns[key], key, count=function.returns_count))
+                numbers.append(readers[name].result(row, columns[key]))
                 if math.isnan(numbers[-1]):
                     raise InvalidInput(f"{table.place(row, columns[key])}: the number is missing; write the file again")
             value, regime = str(row.cells[columns["value"]]), row.cells[columns["regime"]]
