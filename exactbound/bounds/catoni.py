@@ -6,16 +6,8 @@ from dataclasses import dataclass
 
 from exactbound.bounds.pac_bayes import DRAWS, DRAWS_DELTA, STOCHASTIC, posterior_evidence
 from exactbound.declarations.definitions import Definition
-from exactbound.declarations.domains import (
-    POSITIVE,
-)
-from exactbound.declarations.parameters import (
-    DIVERGENCE,
-    EXAMPLES,
-    LEVEL,
-    TRAINING_ERROR,
-    Parameter,
-)
+from exactbound.declarations.domains import POSITIVE
+from exactbound.declarations.parameters import DIVERGENCE, EXAMPLES, LEVEL, TRAINING_ERROR, Parameter
 from exactbound.declarations.theorems import Command, Theorem
 from exactbound.distributions.kl.recipes import budget_for
 from exactbound.inputs import DIGITS, Count, Number
@@ -100,8 +92,41 @@ def catoni_upper(
     confidence: Number | None = None,
     digits: int = DIGITS,
 ) -> Bound:
-    """Catoni's PAC-Bayes bound, for a c > 0 fixed before seeing the data.
+    """Catoni's PAC-Bayes upper bound on the true error of a stochastic (Gibbs) classifier.
 
     It is (1 − exp(−c·error − (divergence + ln(1/delta))/m))/(1 − e^−c), or 1 if that is less.
+
+    Parameters
+    ----------
+    error : number
+        The posterior's mean training error, in [0, 1]. It is taken as exact, so round it up.
+    divergence : number
+        KL(Q‖P) in nats, from 0 to infinity, as from `gaussian_kl` or `discrete_kl`.
+    m : int
+        The number of training examples, at least 1.
+    delta : number
+        The chance of failure allowed, in (0, 1]. Text such as "0.05" is read exactly.
+    c : number
+        Catoni's constant, above 0. It must be given.
+    confidence : number, optional
+        In place of delta: 1 − delta, such as "0.95" or "95%".
+    digits : int, default 30
+        The significant digits to which the result is enclosed.
+
+    Returns
+    -------
+    Bound
+        At least the true error, with probability at least 1 − delta. It prints rounded up.
+
+    Notes
+    -----
+    Fix the prior P, c and delta before seeing the examples, which must be independent draws from one distribution. The
+    posterior Q may depend on them. To try several values of c, share delta among them.
+
+    Examples
+    --------
+    >>> from exactbound import catoni_upper
+    >>> print(f"{catoni_upper('0.02', 5, 1000, '0.05', c='0.5'):.6f}")
+    0.045327
     """
     return _UPPER.bound(digits, error=error, divergence=divergence, m=m, delta=delta, confidence=confidence, c=c)

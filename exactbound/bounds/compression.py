@@ -5,17 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from exactbound.declarations.definitions import Definition
-from exactbound.declarations.domains import (
-    COUNT,
-)
-from exactbound.declarations.parameters import (
-    ERRORS,
-    EXAMPLES,
-    LEVEL,
-    Parameter,
-    Values,
-    at_most_the_examples,
-)
+from exactbound.declarations.domains import COUNT
+from exactbound.declarations.parameters import ERRORS, EXAMPLES, LEVEL, Parameter, Values, at_most_the_examples
 from exactbound.declarations.theorems import Command, Theorem, counted
 from exactbound.distributions.binomial.recipes import one_in_choose, upper_limit
 from exactbound.inputs import DIGITS, Count, Number, refusal
@@ -75,5 +66,40 @@ def compression_upper(
     confidence: Number | None = None,
     digits: int = DIGITS,
 ) -> Bound:
-    """Bound the true error of a classifier rebuilt from `size` of m examples, with k errors on the rest."""
+    """The sample compression bound on the true error of a classifier that is rebuilt from `size` of its m examples.
+
+    It is `binomial_upper` for k errors in m − size examples, at the level delta/(m·C(m, size))
+    (Langford's Theorem 6.1).
+
+    Parameters
+    ----------
+    k : int
+        The number of errors among the examples left out, from 0 to m − size.
+    m : int
+        The number of training examples, at least 1.
+    size : int
+        The number of examples kept, from 0 to m.
+    delta : number
+        The chance of failure allowed, in (0, 1]. Text such as "0.05" is read exactly.
+    confidence : number, optional
+        In place of delta: 1 − delta, such as "0.95" or "95%".
+    digits : int, default 30
+        The significant digits to which the result is enclosed.
+
+    Returns
+    -------
+    Bound
+        At least the true error, with probability at least 1 − delta. It prints rounded up.
+
+    Notes
+    -----
+    Fix the learner, all its settings and delta before seeing the examples, which must be independent draws from one
+    distribution. Run on the `size` examples alone, the learner must give the same classifier.
+
+    Examples
+    --------
+    >>> from exactbound import compression_upper
+    >>> print(f"{compression_upper(2, 1000, 30, '0.05'):.6f}")
+    0.144650
+    """
     return _UPPER.bound(digits, k=k, m=m, size=size, delta=delta, confidence=confidence)

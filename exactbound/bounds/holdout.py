@@ -6,17 +6,8 @@ from functools import partial
 from typing import Literal, TypeAlias
 
 from exactbound.declarations.definitions import Definition, TwoSided
-from exactbound.declarations.domains import (
-    one_of,
-)
-from exactbound.declarations.parameters import (
-    DELTA,
-    ERRORS,
-    EXAMPLES,
-    LEVEL,
-    Parameter,
-    at_most_the_examples,
-)
+from exactbound.declarations.domains import one_of
+from exactbound.declarations.parameters import DELTA, ERRORS, EXAMPLES, LEVEL, Parameter, at_most_the_examples
 from exactbound.declarations.theorems import Theorem
 from exactbound.distributions.binomial.recipes import lower_limit, upper_limit
 from exactbound.distributions.kl.recipes import budget_for, largest_within, least_within
@@ -93,7 +84,43 @@ def binomial_upper(
     method: Method = "exact",
     digits: int = DIGITS,
 ) -> Bound:
-    """Bound from above the true error of a classifier that made k errors on m fresh examples."""
+    """The one-sided Clopper–Pearson upper bound on the true error, from k errors in m test examples.
+
+    This is the test set bound: the largest p with Pr[X ≤ k] ≥ delta for X ~ Binomial(m, p) (Langford's Theorem 3.3).
+
+    Parameters
+    ----------
+    k : int
+        The number of errors, from 0 to m.
+    m : int
+        The number of examples, at least 1.
+    delta : number
+        The chance of failure allowed, in (0, 1]. Text such as "0.05" is read exactly.
+    confidence : number, optional
+        In place of delta: 1 − delta, such as "0.95" or "95%".
+    method : {"exact", "chernoff", "hoeffding", "realizable"}, default "exact"
+        The exact bound, or an approximation that is never tighter.
+    digits : int, default 30
+        The significant digits to which the result is enclosed.
+
+    Returns
+    -------
+    Bound
+        At least the true error, with probability at least 1 − delta. It prints rounded up.
+
+    Notes
+    -----
+    Fix the classifier and delta before seeing the examples, which must be independent draws from one distribution.
+
+    With b = ln(1/delta)/m, "chernoff" is the largest p with KL(k/m‖p) ≤ b, "hoeffding" is k/m + √(b/2), and
+    "realizable", for k = 0 only, is b. None exceeds 1.
+
+    Examples
+    --------
+    >>> from exactbound import binomial_upper
+    >>> print(f"{binomial_upper(38, 100, '0.05'):.6f}")
+    0.466754
+    """
     return _UPPER.bound(digits, k=k, m=m, delta=delta, confidence=confidence, method=method)
 
 
@@ -107,7 +134,43 @@ def binomial_lower(
     method: Method = "exact",
     digits: int = DIGITS,
 ) -> Bound:
-    """Bound the true error from below. It inverts Pr[X ≥ k], not the Pr[X > k] that the tutorial prints."""
+    """The one-sided Clopper–Pearson lower bound on the true error, from k errors in m test examples.
+
+    It is the least p with Pr[X ≥ k] ≥ delta for X ~ Binomial(m, p). Langford's Theorem 3.8 prints Pr[X > k], wrongly.
+
+    Parameters
+    ----------
+    k : int
+        The number of errors, from 0 to m.
+    m : int
+        The number of examples, at least 1.
+    delta : number
+        The chance of failure allowed, in (0, 1]. Text such as "0.05" is read exactly.
+    confidence : number, optional
+        In place of delta: 1 − delta, such as "0.95" or "95%".
+    method : {"exact", "chernoff", "hoeffding"}, default "exact"
+        The exact bound, or an approximation that is never tighter.
+    digits : int, default 30
+        The significant digits to which the result is enclosed.
+
+    Returns
+    -------
+    Bound
+        At most the true error, with probability at least 1 − delta. It prints rounded down.
+
+    Notes
+    -----
+    Fix the classifier and delta before seeing the examples, which must be independent draws from one distribution.
+
+    With b = ln(1/delta)/m, "chernoff" is the least p with KL(k/m‖p) ≤ b, and "hoeffding" is k/m − √(b/2), or 0 if that
+    is more.
+
+    Examples
+    --------
+    >>> from exactbound import binomial_lower
+    >>> print(f"{binomial_lower(38, 100, '0.05'):.6f}")
+    0.298710
+    """
     return _LOWER.bound(digits, k=k, m=m, delta=delta, confidence=confidence, method=method)
 
 
@@ -121,5 +184,39 @@ def binomial_interval(
     method: Method = "exact",
     digits: int = DIGITS,
 ) -> Interval:
-    """Both bounds, with delta/2 on each side. The exact method gives the Clopper–Pearson interval."""
+    """The Clopper–Pearson (exact binomial) confidence interval for the true error, from k errors in m test examples.
+
+    Its ends are `binomial_lower` and `binomial_upper`, each at delta/2.
+
+    Parameters
+    ----------
+    k : int
+        The number of errors, from 0 to m.
+    m : int
+        The number of examples, at least 1.
+    delta : number
+        The chance of failure allowed, in (0, 1]. Text such as "0.05" is read exactly.
+    confidence : number, optional
+        In place of delta: 1 − delta, such as "0.95" or "95%".
+    method : {"exact", "chernoff", "hoeffding"}, default "exact"
+        The exact bound, or an approximation that is never tighter.
+    digits : int, default 30
+        The significant digits to which the result is enclosed.
+
+    Returns
+    -------
+    Interval
+        (lower, upper), which holds the true error with probability at least 1 − delta. It prints rounded outward.
+
+    Notes
+    -----
+    Fix the classifier and delta before seeing the examples, which must be independent draws from one distribution. A
+    delta above 1/2 gives a warning, since it is usually a confidence.
+
+    Examples
+    --------
+    >>> from exactbound import binomial_interval
+    >>> print(f"{binomial_interval(38, 100, confidence='95%'):.4f}")
+    [0.2847, 0.4826]
+    """
     return _INTERVAL.interval(digits, k=k, m=m, delta=delta, confidence=confidence, method=method)

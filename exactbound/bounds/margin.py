@@ -11,16 +11,7 @@ from exactbound.declarations.theorems import Theorem
 from exactbound.distributions.gaussian.mean_tail import mean_tail
 from exactbound.distributions.kl.recipes import budget_for, largest_within
 from exactbound.errors import LimitExceeded
-from exactbound.inputs import (
-    DIGITS,
-    Number,
-    read_digits,
-    read_level,
-    read_positive,
-    read_real,
-    read_sequence,
-    refusal,
-)
+from exactbound.inputs import DIGITS, Number, read_digits, read_level, read_positive, read_real, read_sequence, refusal
 from exactbound.numerics.precision import compare, narrow
 from exactbound.numerics.rational import HALF, ONE, ZERO, Rational, rational
 from exactbound.numerics.real import Real
@@ -39,7 +30,13 @@ MARGIN = Theorem(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MarginBound(Bound):
-    """A margin bound, with the exact μ at which it is certified."""
+    """A margin bound, as from `margin_upper`.
+
+    Attributes
+    ----------
+    mu : Fraction
+        The exact μ at which it is certified.
+    """
 
     mu: Fraction
 
@@ -52,10 +49,42 @@ def margin_upper(
     mu: Number | None = None,
     digits: int = DIGITS,
 ) -> MarginBound:
-    """Bound the true error of the stochastic classifier around a linear one, from its normalised margins.
+    """The PAC-Bayes margin bound on the true error of a linear classifier with Gaussian noise added to its weights.
 
-    The bound holds for all μ at once, so without `mu` the best one is searched for. A margin within
-    1e-6 outside [−1, 1] is clipped.
+    It is `pac_bayes_upper` with the mean of Pr[Z > μγ] over the margins γ as the error, for a standard normal Z, and
+    the divergence μ²/2 (Langford's Corollary 5.4).
+
+    Parameters
+    ----------
+    margins : iterable of numbers
+        y·(w·x)/(‖w‖‖x‖) for each training example. One within 1e-6 outside [−1, 1] is clipped.
+    delta : number
+        The chance of failure allowed, in (0, 1]. Text such as "0.05" is read exactly.
+    confidence : number, optional
+        In place of delta: 1 − delta, such as "0.95" or "95%".
+    mu : number, optional
+        The length μ > 0 to which w is scaled before unit noise is added. By default the best is searched for.
+    digits : int, default 30
+        The significant digits to which the result is enclosed.
+
+    Returns
+    -------
+    MarginBound
+        An upper `Bound` that holds with probability at least 1 − delta, with the μ it used as the Fraction `mu`.
+
+    Notes
+    -----
+    Fix the features or the kernel, and delta, before seeing the examples, which must be independent draws from one
+    distribution. The weights w and μ may depend on them. The classifier without noise errs at most twice as often.
+
+    The bound is certified at the μ that it reports. That this μ is the best is not certified.
+
+    Examples
+    --------
+    >>> from exactbound import margin_upper
+    >>> bound = margin_upper(["0.5"] * 990 + ["-0.1"] * 10, "0.05")
+    >>> print(f"{bound:.4f} at mu = {float(bound.mu):.2f}")
+    0.0504 at mu = 5.65
     """
     items = read_sequence("margins", margins)
     repeats = Counter(_read_margin(f"margins[{index}]", margin) for index, margin in enumerate(items))

@@ -20,13 +20,13 @@ def best_mu(margins: Sequence[float], repeats: Sequence[int], penalty: float) ->
     """The μ that minimises the bound over all μ > 0, to 8 digits. The penalty is ln((m + 1)/δ)."""
     m = sum(repeats)
     scaled, weights = np.array(margins) / math.sqrt(2), np.array(repeats) / (2 * m)
-    right = scaled > 0
+    positive = scaled > 0
 
     @cache
     def error_parts(log_mu: float) -> tuple[float, float]:
         """The stochastic error from positive margins, which falls with μ, and from the rest, which rises."""
         tails = weights * np.fromiter(map(math.erfc, (scaled * math.exp(log_mu)).tolist()), float, len(scaled))
-        return float(tails[right].sum()), float(tails[~right].sum())
+        return float(tails[positive].sum()), float(tails[~positive].sum())
 
     def least_between(low: float, high: float) -> float:
         """At most the least value on [low, high] of −ln(1 − bound), which stays useful next to a bound of 1."""

@@ -5,28 +5,12 @@ from __future__ import annotations
 from typing import Literal, TypeAlias
 
 from exactbound.declarations.definitions import Definition
-from exactbound.declarations.domains import (
-    POSITIVE_COUNT,
-    POSITIVE_PROBABILITY,
-    one_of,
-)
-from exactbound.declarations.parameters import (
-    DIVERGENCE,
-    EXAMPLES,
-    LEVEL,
-    TRAINING_ERROR,
-    Parameter,
-    Values,
-    together,
-)
+from exactbound.declarations.domains import POSITIVE_COUNT, POSITIVE_PROBABILITY, one_of
+from exactbound.declarations.parameters import DIVERGENCE, EXAMPLES, LEVEL, TRAINING_ERROR, Parameter, Values, together
 from exactbound.declarations.theorems import Command, Theorem, counted
 from exactbound.distributions.binomial.xi import Xi
 from exactbound.distributions.kl.recipes import budget_for, largest_within
-from exactbound.inputs import (
-    DIGITS,
-    Count,
-    Number,
-)
+from exactbound.inputs import DIGITS, Count, Number
 from exactbound.numerics.expressions import sqrt
 from exactbound.numerics.rational import rational
 from exactbound.numerics.real import Real
@@ -124,10 +108,49 @@ def pac_bayes_upper(
     draws_delta: Number | None = None,
     digits: int = DIGITS,
 ) -> Bound:
-    """Bound the true error of the stochastic classifier Q, from its training error and KL(Q‖P) in nats.
+    """The PAC-Bayes-kl upper bound, in Seeger's or Maurer's form, on the true error of a stochastic (Gibbs) classifier.
 
-    With `draws`, `error` is the mean training error of that many independent draws from Q. It is first
-    raised to a bound that fails with `draws_delta`, so the whole fails with delta + draws_delta.
+    It is the largest p with KL(error‖p) ≤ (divergence + ln(constant/delta))/m (Langford's Theorem 5.1).
+
+    Parameters
+    ----------
+    error : number
+        The posterior's mean training error, in [0, 1]. It is taken as exact, so round it up.
+    divergence : number
+        KL(Q‖P) in nats, from 0 to infinity, as from `gaussian_kl` or `discrete_kl`.
+    m : int
+        The number of training examples, at least 1.
+    delta : number
+        The chance of failure allowed, in (0, 1]. Text such as "0.05" is read exactly.
+    confidence : number, optional
+        In place of delta: 1 − delta, such as "0.95" or "95%".
+    constant : {"m+1", "2sqrt(m)", "xi"}, default "m+1"
+        Langford and Seeger's; Maurer's; or the least of the three, ξ(m) = Σₖ C(m, k)·(k/m)^k·(1 − k/m)^(m − k).
+    draws : int, optional
+        Says that `error` is the mean training error of this many independent draws from Q.
+    draws_delta : number, optional
+        The chance that the draws mislead, in (0, 1]. Give it together with `draws`.
+    digits : int, default 30
+        The significant digits to which the result is enclosed.
+
+    Returns
+    -------
+    Bound
+        At least the true error, except with probability delta plus any draws_delta. It prints rounded up.
+
+    Notes
+    -----
+    Fix the prior P, the constant and delta before seeing the examples, which must be independent draws from one
+    distribution. The posterior Q may depend on them. The bound is about the classifier that draws afresh from Q for
+    each prediction.
+
+    With `draws`, the error is first raised to the largest p with KL(error‖p) ≤ ln(1/draws_delta)/draws.
+
+    Examples
+    --------
+    >>> from exactbound import pac_bayes_upper
+    >>> print(f"{pac_bayes_upper('0.1', 5, 1000, '0.05', constant='2sqrt(m)'):.6f}")
+    0.153110
     """
     return _UPPER.bound(
         digits,

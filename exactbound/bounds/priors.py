@@ -7,26 +7,10 @@ from collections.abc import Iterable
 from functools import partial
 
 from exactbound.declarations.definitions import Definition
-from exactbound.declarations.domains import (
-    COUNT,
-    POSITIVE_PROBABILITY,
-    Domain,
-)
-from exactbound.declarations.parameters import (
-    Given,
-    OneOf,
-    Parameter,
-)
+from exactbound.declarations.domains import COUNT, POSITIVE_PROBABILITY, Domain
+from exactbound.declarations.parameters import Given, OneOf, Parameter
 from exactbound.errors import InvalidInput, LimitExceeded
-from exactbound.inputs import (
-    DIGITS,
-    MAX_EXPONENT,
-    Count,
-    read_nonnegative,
-    read_sequence,
-    read_whole,
-    refusal,
-)
+from exactbound.inputs import DIGITS, MAX_EXPONENT, Count, read_nonnegative, read_sequence, read_whole, refusal
 from exactbound.numerics.expressions import Pi, divide, exp, log, multiply, negate, total
 from exactbound.numerics.precision import compare
 from exactbound.numerics.rational import HALF, ONE, Rational, rational
@@ -79,7 +63,33 @@ _SIZE_PRIOR = Definition("size_prior", (_SIZE, _OF_THAT_SIZE), _share_of_size, i
 
 
 def microchoice_prior(options: Iterable[Count], *, digits: int = DIGITS) -> Enclosure:
-    """The prior of a sequence of choices: the product of 1/n over their numbers n of options (Section 4.3.1)."""
+    """The microchoice prior of a classifier that a learner reached by a sequence of choices.
+
+    It is the product of 1/n over the numbers n of options (Langford's Section 4.3.1).
+
+    Parameters
+    ----------
+    options : iterable of int
+        How many options each choice had, each at least 1.
+    digits : int, default 30
+        The significant digits to which the result is enclosed.
+
+    Returns
+    -------
+    Enclosure
+        P(c), to pass as `prior` to `occam_upper`.
+
+    Notes
+    -----
+    Fix the options before seeing the data. Those at each step may depend on earlier choices, but not otherwise on the
+    data.
+
+    Examples
+    --------
+    >>> from exactbound import microchoice_prior
+    >>> print(microchoice_prior([20, 5, 2]))
+    0.005
+    """
     items = read_sequence("options", options)
     repeats = Counter(read_whole(f"options[{index}]", n, 1) for index, n in enumerate(items))
     if sum(n.core_bits * times for n, times in repeats.items()) > _EXACT_PRODUCT_BITS:
@@ -93,5 +103,32 @@ def microchoice_prior(options: Iterable[Count], *, digits: int = DIGITS) -> Encl
 
 @_SIZE_PRIOR.public
 def size_prior(size: Count, count: Count, *, digits: int = DIGITS) -> Enclosure:
-    """6/(π²(size + 1)²), which sums to 1 over the sizes 0, 1, 2, …, shared by `count` classifiers."""
+    """A prior that gives each size of classifier a mass, and shares it equally among the classifiers of that size.
+
+    It is 6/(π²·(size + 1)²·count). The masses of the sizes 0, 1, 2, … sum to 1.
+
+    Parameters
+    ----------
+    size : int
+        The classifier's size, at least 0.
+    count : int
+        How many classifiers have that size, at least 1.
+    digits : int, default 30
+        The significant digits to which the result is enclosed.
+
+    Returns
+    -------
+    Enclosure
+        P(c), to pass as `prior` to `occam_upper`.
+
+    Notes
+    -----
+    Fix the measure of size, and the classifiers of each size, before seeing the data.
+
+    Examples
+    --------
+    >>> from exactbound import size_prior
+    >>> print(f"{size_prior(3, 7):.6f}")
+    0.005428
+    """
     return _SIZE_PRIOR.enclosure(digits, size=size, count=count)

@@ -102,8 +102,33 @@ class Written(NamedTuple):
 def error_counts(m: Count, *, accuracy: Number | None = None, error_rate: Number | None = None) -> tuple[int, int]:
     """The fewest and the most errors in m examples that can stand behind a rounded or computed rate.
 
-    A decimal stands for every rate within half a unit of its last digit, both ends included. Text and
-    a Decimal keep their written digits, a float has those that it prints with, and a fraction is exact.
+    A decimal stands for every rate within half a unit of its last digit, both ends included.
+
+    Parameters
+    ----------
+    m : int
+        The number of examples, at least 1.
+    accuracy, error_rate : number
+        The rate, such as "76.1%", 0.761 or "761/1000". Give exactly one.
+
+    Returns
+    -------
+    fewest, most : int
+        Use `fewest` for a lower bound on the error, and `most` for an upper one.
+
+    Notes
+    -----
+    Text and a Decimal keep their written digits, a float has those that it prints with, and a fraction or an int is
+    exact. A rate within float noise of a shorter decimal stands for that decimal too.
+
+    A rate that no count can have given raises `InvalidInput`. There is a warning if it fits a count only when rounded
+    twice, or if its rounding and not the sample sets the width of the bounds.
+
+    Examples
+    --------
+    >>> from exactbound import error_counts
+    >>> error_counts(50000, accuracy="76.1%"), error_counts(50000, accuracy="38050/50000")
+    ((11925, 11975), (11950, 11950))
     """
     if (accuracy is None) == (error_rate is None):
         raise InvalidInput("give exactly one of accuracy and error_rate")
@@ -180,14 +205,17 @@ def may_be_one_rate(first: str, second: str) -> bool:
         rates = [read_rate("a rate", text) for text in (first, second)]
     except InvalidInput:
         return False
-    ranges = [rate.possible() if isinstance(rate, Written) else (_as_fraction(rate),) * 2 for rate in rates]
+    ranges = [_possible_ends(rate) for rate in rates]
     (a, b), (low, high) = sorted(ranges, key=lambda ends: ends[1] - ends[0])
     return low <= (a + b) / 2 <= high
 
 
-def _as_fraction(ratio: Real) -> Fraction:
-    assert isinstance(ratio, Rational), "text is always rational"
-    return ratio.as_fraction()
+def _possible_ends(rate: Written | Real) -> tuple[Fraction, Fraction]:
+    if isinstance(rate, Written):
+        return rate.possible()
+    assert isinstance(rate, Rational), "text is always rational"
+    exact = rate.as_fraction()
+    return exact, exact
 
 
 def as_rounded(value: Decimal, reach: Decimal = _ONCE) -> Reading:

@@ -5,15 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from exactbound.declarations.definitions import NOT_NEGATIVE, NOT_POSITIVE, UNIT, Definition, Range
-from exactbound.declarations.domains import (
-    COUNT,
-    PROBABILITY,
-    WHOLE_NUMBER,
-)
-from exactbound.declarations.parameters import (
-    Parameter,
-    at_most_the_examples,
-)
+from exactbound.declarations.domains import COUNT, PROBABILITY, WHOLE_NUMBER
+from exactbound.declarations.parameters import Parameter, at_most_the_examples
 from exactbound.distributions.binomial.quantiles import first_count
 from exactbound.distributions.binomial.recipes import cdf, pmf
 from exactbound.inputs import DIGITS, Count, Number
@@ -48,41 +41,204 @@ _ISF = _quantile("binomial_isf", lambda q, m, p: rational(first_count(q.compleme
 
 @_PMF.public
 def binomial_pmf(k: Count, m: Count, p: Number, *, digits: int = DIGITS) -> Enclosure:
-    """Pr[X = k]."""
+    """The binomial probability mass function: Pr[X = k] for X ~ Binomial(m, p).
+
+    It is C(m, k)·p^k·(1 − p)^(m − k).
+
+    Parameters
+    ----------
+    k : int
+        The number of successes, at most m. It may be negative.
+    m : int
+        The number of trials, at least 0.
+    p : number
+        The chance of success in each, in [0, 1]. Text such as "0.4" is read exactly.
+    digits : int, default 30
+        The significant digits to which the result is enclosed.
+
+    Returns
+    -------
+    Enclosure
+        The probability, with all its digits however small it is.
+
+    Examples
+    --------
+    >>> from exactbound import binomial_pmf
+    >>> print(binomial_pmf(2, 4, "1/2"))
+    0.375
+    """
     return _PMF.enclosure(digits, k=k, m=m, p=p)
 
 
 @_CDF.public
 def binomial_cdf(k: Count, m: Count, p: Number, *, digits: int = DIGITS) -> Enclosure:
-    """Pr[X ≤ k] (Definition 3.1)."""
+    """The binomial cumulative distribution function: Pr[X ≤ k] for X ~ Binomial(m, p).
+
+    It is the sum of C(m, j)·p^j·(1 − p)^(m − j) over j ≤ k (Langford's Definition 3.1).
+
+    Parameters
+    ----------
+    k : int
+        The number of successes, at most m. It may be negative.
+    m : int
+        The number of trials, at least 0.
+    p : number
+        The chance of success in each, in [0, 1]. Text such as "0.4" is read exactly.
+    digits : int, default 30
+        The significant digits to which the result is enclosed.
+
+    Returns
+    -------
+    Enclosure
+        The probability, with all its digits however small it is.
+
+    Examples
+    --------
+    >>> from exactbound import binomial_cdf
+    >>> print(f"{binomial_cdf(38, 100, '0.4'):.6f}")
+    0.382188
+    """
     return _CDF.enclosure(digits, k=k, m=m, p=p)
 
 
 @_SF.public
 def binomial_sf(k: Count, m: Count, p: Number, *, digits: int = DIGITS) -> Enclosure:
-    """Pr[X > k]."""
+    """The binomial survival function: Pr[X > k] for X ~ Binomial(m, p).
+
+    It is 1 − Pr[X ≤ k]. For Pr[X ≥ k], pass k − 1.
+
+    Parameters
+    ----------
+    k : int
+        The number of successes, at most m. It may be negative.
+    m : int
+        The number of trials, at least 0.
+    p : number
+        The chance of success in each, in [0, 1]. Text such as "0.4" is read exactly.
+    digits : int, default 30
+        The significant digits to which the result is enclosed.
+
+    Returns
+    -------
+    Enclosure
+        The probability, with all its digits however small it is.
+
+    Examples
+    --------
+    >>> from exactbound import binomial_sf
+    >>> print(f"{binomial_sf(9000, 10000, '1/2'):.6e}")
+    5.470141e-1602
+    """
     return _SF.enclosure(digits, k=k, m=m, p=p)
 
 
 @_LOGCDF.public
 def binomial_logcdf(k: Count, m: Count, p: Number, *, digits: int = DIGITS) -> Enclosure:
-    """ln Pr[X ≤ k]."""
+    """The logarithm of the binomial cumulative distribution function: ln Pr[X ≤ k] for X ~ Binomial(m, p).
+
+    Parameters
+    ----------
+    k : int
+        The number of successes, at most m. It may be negative.
+    m : int
+        The number of trials, at least 0.
+    p : number
+        The chance of success in each, in [0, 1]. Text such as "0.4" is read exactly.
+    digits : int, default 30
+        The significant digits to which the result is enclosed.
+
+    Returns
+    -------
+    Enclosure
+        The natural logarithm, which is −∞ where the probability is 0.
+
+    Examples
+    --------
+    >>> from exactbound import binomial_logcdf
+    >>> print(f"{binomial_logcdf(10, 10**6, '1/2'):.4f}")
+    -693024.1299
+    """
     return _LOGCDF.enclosure(digits, k=k, m=m, p=p)
 
 
 @_LOGSF.public
 def binomial_logsf(k: Count, m: Count, p: Number, *, digits: int = DIGITS) -> Enclosure:
-    """ln Pr[X > k]."""
+    """The logarithm of the binomial survival function: ln Pr[X > k] for X ~ Binomial(m, p).
+
+    Parameters
+    ----------
+    k : int
+        The number of successes, at most m. It may be negative.
+    m : int
+        The number of trials, at least 0.
+    p : number
+        The chance of success in each, in [0, 1]. Text such as "0.4" is read exactly.
+    digits : int, default 30
+        The significant digits to which the result is enclosed.
+
+    Returns
+    -------
+    Enclosure
+        The natural logarithm, which is −∞ where the probability is 0.
+
+    Examples
+    --------
+    >>> from exactbound import binomial_logsf
+    >>> print(f"{binomial_logsf(9000, 10000, '1/2'):.4f}")
+    -3687.0420
+    """
     return _LOGSF.enclosure(digits, k=k, m=m, p=p)
 
 
 @_PPF.public
 def binomial_ppf(q: Number, m: Count, p: Number) -> int:
-    """The least k in 0..m with Pr[X ≤ k] ≥ q."""
+    """The binomial quantile (percent point) function: the least k in 0..m with Pr[X ≤ k] ≥ q for X ~ Binomial(m, p).
+
+    Parameters
+    ----------
+    q : number
+        The level of the tail, in [0, 1].
+    m : int
+        The number of trials, at least 0.
+    p : number
+        The chance of success in each, in [0, 1]. Text such as "0.4" is read exactly.
+
+    Returns
+    -------
+    int
+        The quantile, exactly. At q = 0 it is 0.
+
+    Examples
+    --------
+    >>> from exactbound import binomial_ppf
+    >>> binomial_ppf("0.025", 100, "0.4")
+    31
+    """
     return _PPF.count(q=q, m=m, p=p)
 
 
 @_ISF.public
 def binomial_isf(q: Number, m: Count, p: Number) -> int:
-    """The least k in 0..m with Pr[X > k] ≤ q."""
+    """The binomial inverse survival function: the least k in 0..m with Pr[X > k] ≤ q for X ~ Binomial(m, p).
+
+    Parameters
+    ----------
+    q : number
+        The level of the tail, in [0, 1].
+    m : int
+        The number of trials, at least 0.
+    p : number
+        The chance of success in each, in [0, 1]. Text such as "0.4" is read exactly.
+
+    Returns
+    -------
+    int
+        The quantile, exactly. At q = 1 it is 0.
+
+    Examples
+    --------
+    >>> from exactbound import binomial_isf
+    >>> binomial_isf("0.025", 100, "0.4")
+    50
+    """
     return _ISF.count(q=q, m=m, p=p)

@@ -5,18 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import repeat
 from math import prod
+from typing import TypeAlias
 
-from exactbound.distributions.kl.recipes import (
-    mass_divergence,
-)
+from exactbound.distributions.kl.recipes import mass_divergence
 from exactbound.errors import InvalidInput, Undecided
-from exactbound.inputs import (
-    DIGITS,
-    Number,
-    read_nonnegative,
-    read_positive,
-    read_real,
-)
+from exactbound.inputs import DIGITS, Number, read_nonnegative, read_positive, read_real
 from exactbound.numerics.expressions import add, divide, log, multiply, subtract, total
 from exactbound.numerics.precision import compare
 from exactbound.numerics.rational import HALF, ONE, ZERO, Rational, rational
@@ -25,19 +18,57 @@ from exactbound.numerics.sums import SHORT_BITS, SHORT_TERMS, full_sums
 from exactbound.results.enclosure import Enclosure, enclosure
 from exactbound.sequences import Shaped, labelled_argument, read_shaped, shared_shape
 
+# A scalar, or an array of any dimension.
+Numbers: TypeAlias = Number | Iterable["Numbers"]
+
 _LEAST_MASS, _MOST_MASS = rational(10**6 - 1, 10**6), rational(10**6 + 1, 10**6)
 _DIVIDED_BITS = 1 << 23
 
 
 def gaussian_kl(
-    mean_q: Number | Iterable[Number],
-    variance_q: Number | Iterable[Number],
-    mean_p: Number | Iterable[Number],
-    variance_p: Number | Iterable[Number],
+    mean_q: Numbers,
+    variance_q: Numbers,
+    mean_p: Numbers,
+    variance_p: Numbers,
     *,
     digits: int = DIGITS,
 ) -> Enclosure:
-    """KL(Q‖P) for Gaussians with diagonal covariance. Arrays share one shape; a scalar stands for every coordinate."""
+    """The Kullback–Leibler divergence KL(Q‖P) between two Gaussians with diagonal covariance, in nats.
+
+    It is the sum of ((mean_q − mean_p)²/variance_p + r − 1 − ln r)/2 over the coordinates, with
+    r = variance_q/variance_p.
+
+    Parameters
+    ----------
+    mean_q : number or array_like
+        The means of the posterior Q.
+    variance_q : number or array_like
+        Its variances, above 0. They are not standard deviations.
+    mean_p : number or array_like
+        The means of the prior P.
+    variance_p : number or array_like
+        Its variances, above 0.
+    digits : int, default 30
+        The significant digits to which the result is enclosed.
+
+    Returns
+    -------
+    Enclosure
+        The divergence, to pass to `pac_bayes_upper` or `catoni_upper`.
+
+    Notes
+    -----
+    Arrays may have any dimension. They must share one shape, with no broadcasting, and pandas labels must agree. A
+    scalar stands for every coordinate.
+
+    For a PAC-Bayes bound, fix the prior P before seeing the data.
+
+    Examples
+    --------
+    >>> from exactbound import gaussian_kl
+    >>> print(f"{gaussian_kl(['0.5', '-1.5', 2], '0.25', 0, 1):.6f}")
+    4.204442
+    """
     labelled_argument({"mean_q": mean_q, "variance_q": variance_q, "mean_p": mean_p, "variance_p": variance_p})
     arguments = {
         "mean_q": read_shaped("mean_q", mean_q, read_real),
@@ -55,8 +86,38 @@ def gaussian_kl(
     return enclosure(multiply(HALF, add(means, variances)), digits)
 
 
-def discrete_kl(q: Number | Iterable[Number], p: Number | Iterable[Number], *, digits: int = DIGITS) -> Enclosure:
-    """Σ q·ln(q/p). Each distribution must sum to within 1e-6 of 1, and is then normalised exactly."""
+def discrete_kl(q: Iterable[Numbers], p: Iterable[Numbers], *, digits: int = DIGITS) -> Enclosure:
+    """The Kullback–Leibler divergence KL(Q‖P), or relative entropy, between two finite distributions, in nats.
+
+    It is Σ qᵢ·ln(qᵢ/pᵢ), where 0·ln 0 = 0.
+
+    Parameters
+    ----------
+    q : array_like
+        The masses of the posterior Q, each at least 0.
+    p : array_like
+        The masses of the prior P, each at least 0.
+    digits : int, default 30
+        The significant digits to which the result is enclosed.
+
+    Returns
+    -------
+    Enclosure
+        The divergence, which is infinite if Q has mass where P has none.
+
+    Notes
+    -----
+    Each distribution must sum to within 1e-6 of 1, and is then divided by its exact sum. Arrays may have any dimension.
+    They must share one shape, with no broadcasting, and pandas labels must agree.
+
+    For a PAC-Bayes bound, fix the prior P before seeing the data.
+
+    Examples
+    --------
+    >>> from exactbound import discrete_kl
+    >>> print(f"{discrete_kl(['0.7', '0.2', '0.1'], ['1/3'] * 3):.6f}")
+    0.296794
+    """
     labelled_argument({"q": q, "p": p})
     (posterior, mass_q), (prior, mass_p) = _read_distribution("q", q), _read_distribution("p", p)
     shared_shape({"q": posterior, "p": prior})
