@@ -1,25 +1,28 @@
 import io
 import itertools
 import os
+import resource
 import signal
 import subprocess
 import sys
 import time
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from exactbound import InvalidInput, workers
 from exactbound.cli import progress
 from exactbound.errors import WorkerDied
+from exactbound.local_pool import LocalPool
 from exactbound.workers import local_workers, run_chunks, worker_count
 
 
-def test_without_an_executor_the_work_is_lazy_and_reports_progress():
-    seen = []
-    results = run_chunks(lambda n: n * n, itertools.count(), progress=seen.append)
+def test_without_an_executor_the_work_is_lazy():
+    chunks = itertools.count()
+    results = run_chunks(lambda n: n * n, chunks)
     assert list(itertools.islice(results, 4)) == [0, 1, 4, 9]
-    assert seen == [1, 2, 3, 4]
+    assert next(chunks) == 4
 
 
 def test_results_keep_their_order_when_early_chunks_are_slow():
@@ -34,13 +37,14 @@ def test_results_keep_their_order_when_early_chunks_are_slow():
 def test_only_a_few_chunks_are_in_flight():
     chunks = itertools.count()
     with ThreadPoolExecutor(2) as pool:
-        results = run_chunks(abs, chunks, executor=pool, in_flight=5)
+        results = run_chunks(abs, chunks, executor=pool)
         assert [next(results) for _ in range(100)] == list(range(100))
         results.close()
-    assert next(chunks) == 104
+    assert next(chunks) == 99 + 3 * worker_count(pool)
 
 
-def test_an_error_in_the_work_is_raised_as_it_is_and_cancels_the_rest():
+def test_an_error_in_the_work_is_raised_as_it_is_and_cancels_the_rest(monkeypatch):
+    monkeypatch.setattr(workers, "worker_count", lambda executor: 170)
     started = []
 
     def work(n):
@@ -49,15 +53,22 @@ def test_an_error_in_the_work_is_raised_as_it_is_and_cancels_the_rest():
         return 1 / n
 
     with ThreadPoolExecutor(1) as pool, pytest.raises(ZeroDivisionError):
-        list(run_chunks(work, range(1000), executor=pool, in_flight=500))
+        list(run_chunks(work, range(1000), executor=pool))
     assert len(started) < 250
 
 
-def test_jobs_become_other_processes():
+def test_jobs_become_other_processes(monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 8)
     with local_workers(1) as none, local_workers("2") as pool:
         assert (none, worker_count(none), worker_count(pool)) == (None, 1, 2)
         assert list(run_chunks(abs, range(-9, 0), executor=pool)) == list(range(9, 0, -1))
         assert pool.submit(os.getpid).result() != os.getpid()
+
+
+def test_each_call_gets_its_own_reply_even_if_both_overfill_a_pipe():
+    chunks = [bytes([n]) * 10 ** (n % 7) for n in range(140)]
+    with local_workers(2) as pool:
+        assert list(run_chunks(bytes, chunks, executor=pool)) == chunks
 
 
 def test_a_dead_worker_is_a_clear_error():
@@ -67,7 +78,8 @@ def test_a_dead_worker_is_a_clear_error():
 
 @pytest.mark.parametrize("line", ["vectors binomial_cdf --count 5", "audit binomial_cdf --peer scipy --count 5"])
 def test_any_command_reports_a_dead_worker_in_one_line(cli, line, monkeypatch):
-    monkeypatch.setattr(workers._Pool, "submit", lambda pool, *_: ProcessPoolExecutor.submit(pool, os._exit, 1))
+    submit = LocalPool.submit
+    monkeypatch.setattr(LocalPool, "submit", lambda pool, *_: submit(pool, os._exit, 1))
     done = cli(f"{line} --jobs 2")
     assert done.status == 70 and done.err.startswith("exactbound: a worker died") and done.err.count("\n") == 1
 
@@ -79,6 +91,69 @@ def test_a_cancelled_chunk_does_not_hide_a_dead_worker_from_the_others():
         assert cancelled.cancel()
         os.kill(worker, signal.SIGKILL)
         assert isinstance(last.exception(timeout=30), BrokenExecutor)
+
+
+def test_an_error_in_a_worker_keeps_its_traceback_and_spares_the_worker():
+    with local_workers(2) as pool:
+        error = pool.submit(os.path.getsize, "/no/such/file").exception()
+        assert isinstance(error, FileNotFoundError) and "in getsize" in str(error.__cause__)
+        assert "pickle" in str(pool.submit(memoryview, b"").exception())
+        assert list(run_chunks(abs, [-1, -2, -3], executor=pool)) == [1, 2, 3]
+
+
+def test_a_failed_block_leaves_no_worker_and_no_descriptor():
+    with local_workers(2):
+        descriptors = psutil.Process().num_fds()
+    with pytest.raises(ZeroDivisionError), local_workers(2) as pool:
+        worker = pool.submit(os.getpid).result()
+        for _ in range(4):
+            pool.submit(time.sleep, 600)
+        raise ZeroDivisionError
+    assert not psutil.pid_exists(worker) and psutil.Process().num_fds() <= descriptors
+
+
+KILLED_WHILE_REPLYING = """
+import os, signal
+from exactbound.errors import WorkerDied
+from exactbound.workers import local_workers, run_chunks
+
+def cut_short(size):
+    # The system ends a process whose alarm rings, here while its pipe is full.
+    os.kill(os.getppid(), signal.SIGSTOP)
+    signal.setitimer(signal.ITIMER_REAL, 0.5)
+    print(os.getpid(), flush=True)
+    return bytes(size)
+
+if __name__ == "__main__":
+    try:
+        with local_workers(2) as pool:
+            list(run_chunks(cut_short, [10**7], executor=pool))
+    except WorkerDied:
+        print("died")
+"""
+
+
+def test_a_worker_that_dies_halfway_through_a_result_is_a_clear_error(tmp_path):
+    (tmp_path / "script.py").write_text(KILLED_WHILE_REPLYING)
+    with subprocess.Popen([sys.executable, tmp_path / "script.py"], stdout=subprocess.PIPE, text=True) as parent:
+        try:
+            worker, deadline = psutil.Process(int(parent.stdout.readline())), time.monotonic() + 30
+            while worker.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
+                time.sleep(0.02)
+            parent.send_signal(signal.SIGCONT)
+            assert parent.communicate(timeout=30)[0] == "died\n"
+        finally:
+            parent.kill()
+
+
+def test_a_low_soft_limit_on_descriptors_is_raised_for_many_workers():
+    before = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, before[1]))
+    try:
+        with local_workers(200):
+            assert resource.getrlimit(resource.RLIMIT_NOFILE)[0] > 600
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, before)
 
 
 def test_another_runtime_error_keeps_its_traceback(cli, monkeypatch):
@@ -132,7 +207,7 @@ def test_ctrl_c_stops_busy_workers_without_a_traceback(sleeper):
 def test_workers_end_when_their_parent_is_killed(sleeper):
     sleeper.kill()
     # The workers hold the pipes, so this returns only once they are gone.
-    assert sleeper.communicate(timeout=60)[0] == ""
+    assert sleeper.communicate(timeout=60) == ("", "")
 
 
 class Terminal(io.StringIO):
