@@ -44,4 +44,6 @@ def _unit_of(section: list[re.Match[str]]) -> str:
     if re.search(r"(?<![1-9])%", text):
         return "%"
     # Commas after the digits scale what is shown, and leave the value as it is.
-    return "" if re.search(r"[0#],(?![0#])", text) else other_scale(text) or ""
+    if re.search(r"[0#],(?![0#])", text):
+        return ""
+    return other_scale(text) or ""

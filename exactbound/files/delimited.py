@@ -36,7 +36,8 @@ def first_lines(lines: Iterator[str]) -> list[str]:
     filled = 0
     for line in islice(lines, 100 * HEADER_SEARCH_ROWS):
         sample.append(line)
-        filled += bool(line.strip())
+        if line.strip():
+            filled += 1
         if filled == HEADER_SEARCH_ROWS:
             break
     return sample

@@ -2,14 +2,14 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
 
 from exactbound.errors import InvalidInput
 from exactbound.files.delimited import find_header, first_lines, read_delimited
 from exactbound.files.json_records import json_cell, json_table, parse_json
-from exactbound.files.number_text import DecimalMark, Kind, column_numbers, is_number
+from exactbound.files.number_text import DecimalMark, column_numbers, is_number
 from exactbound.files.reader import held
 from exactbound.files.source import FilePath, Source, empty, open_source
 from exactbound.files.table import (
@@ -45,17 +45,15 @@ def read_numbers(
     path: FilePath,
     names: Sequence[str],
     *,
-    kind: Kind = "real",
     decimal: DecimalMark | None = None,
     max_bytes: int | None = None,
     max_rows: int | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
-    note: Callable[[str], object] | None = None,
 ) -> NumberList:
     """Return the numbers in a file as canonical text: all of them, or the column called one of `names`.
 
-    `note` is called with a line for each thing that was skipped or assumed. Without it they go to stderr.
+    Each thing that was skipped or assumed gets a note on standard error.
     """
     with open_source(path, max_bytes) as source:
         source.check_sheet(sheet)
@@ -71,14 +69,10 @@ def read_numbers(
     if gaps and len(table.columns) == 1:
         table.notes.append(f"{table.source}, {table.unit} {gaps[0]}: blank, so skipped, like any others")
     column = 0 if len(table.columns) == 1 else table.require(names)
-    numbers = column_numbers(table, column, kind, decimal=decimal)
+    numbers = column_numbers(table, column, decimal=decimal)
     for line in table.notes:
-        (note or _warn)(line)
+        print(f"note: {line}", file=sys.stderr)
     return NumberList(numbers, table)
-
-
-def _warn(line: str) -> None:
-    print(f"note: {line}", file=sys.stderr)
 
 
 def _missing(place: str) -> InvalidInput:
@@ -90,7 +84,8 @@ def _lines(source: Source, encoding: str | None, max_rows: int | None) -> list[s
     lines, filled = [], 0
     for line in source.lines(encoding):
         lines.append(line)
-        filled += not line.isspace()
+        if not line.isspace():
+            filled += 1
         check_rows(source.name, filled - HEADER_SEARCH_ROWS, max_rows)
         if max_rows is not None and len(line) > 4 * max_rows:
             # A number with a decimal comma is two pieces.

@@ -46,7 +46,9 @@ class Readings(NamedTuple):
     @property
     def mark(self) -> str | None:
         """The decimal mark that this cell proves, if any."""
-        return None if (self.point is None) == (self.comma is None) else "." if self.point else ","
+        if (self.point is None) == (self.comma is None):
+            return None
+        return "." if self.point else ","
 
 
 def read_mark(decimal: object) -> DecimalMark | None:
@@ -85,14 +87,13 @@ def column_numbers(
     kind: Kind = "real",
     *,
     decimal: DecimalMark | None = None,
-    optional: bool = False,
     rows: Iterable[Row] | None = None,
 ) -> list[str]:
     """Return a column of a table from `read_table` as text such as "50000", "76.10%" or "1e-5".
 
     `kind` only helps to read a cell like 1,234: a rate is never in the thousands, and a count has no
     decimals. Whether a value is whole or in range is for the caller to check. An empty cell is an
-    error, or "" if `optional`. `rows` restricts the work to some of the table's rows.
+    error. `rows` restricts the work to some of the table's rows.
     """
     if not isinstance(table.rows, list):
         raise TypeError("column_numbers needs all the rows at once: use read_table")
@@ -111,11 +112,10 @@ def column_numbers(
     shown_by = "as was asked for"
     for row, cell in cells:
         if not row.cells[column]:
-            if not optional:
-                raise InvalidInput(f"{table.place(row, column)}: the cell is empty; fill in a number")
-        elif not any(cell):
+            raise InvalidInput(f"{table.place(row, column)}: the cell is empty; fill in a number")
+        if not any(cell):
             raise fault(row, "is not a number; write one such as 1234 or 0.25")
-        elif mark is None and cell.mark:
+        if mark is None and cell.mark:
             mark, shown_by = cell.mark, f"like {quoted(row.cells[column])} in {table.unit} {row.line}"
         elif mark and cell.under(mark) is None:
             raise fault(row, f"is not written for a decimal {_MARK_NAMES[mark]}, {shown_by}; use one style")
@@ -155,7 +155,7 @@ def column_numbers(
         # For a rate each cell's own mark is the decimal one, even if the column mixes them.
         own = settle(row, cell) if kind == "rate" and not decimal and all(cell) else mark
         number = cell.under(own or ".") or ""
-        if number and percent and not number.endswith("%"):
+        if percent and not number.endswith("%"):
             number += "%"
         if kind == "count" and number.endswith("%"):
             raise fault(row, "is a percentage, where a count is needed; give the count, or rename the column")

@@ -139,5 +139,7 @@ def quoted(text: str) -> str:
 
 
 def listed(names: Collection[str], conjunction: str) -> str:
-    shown = [quoted(name) for name in list(names)[:12]] + ["others"] * (len(names) > 12)
+    shown = [quoted(name) for name in list(names)[:12]]
+    if len(names) > 12:
+        shown.append("others")
     return f"{', '.join(shown[:-1])} {conjunction} {shown[-1]}" if len(shown) > 1 else "".join(shown)

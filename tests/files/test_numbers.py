@@ -79,9 +79,9 @@ def test_doubt_is_an_error(table, kind, message):
         column_numbers(table, 0, kind)
 
 
-def test_optional_cells_and_chosen_rows():
+def test_only_the_chosen_rows_are_read():
     table = table_of(["", "2", "n/a"])
-    assert column_numbers(table, 0, optional=True, rows=table.rows[:2]) == ["", "2"]
+    assert column_numbers(table, 0, rows=table.rows[1:2]) == ["2"]
 
 
 def test_any_local_style_gives_the_digits_back():
@@ -174,8 +174,5 @@ def test_a_missing_value_below_a_title_keeps_its_line_number(tmp_path):
 
 def test_a_gap_in_a_list_is_noted(tmp_path, capsys):
     (tmp_path / "list").write_text("margin\n0.5\n\n0.2\n")
-    read_numbers(tmp_path / "list", ["margin"])
+    assert read_numbers(tmp_path / "list", ["margin"]) == ["0.5", "0.2"]
     assert "line 3: blank" in capsys.readouterr().err
-    notes = []
-    assert read_numbers(tmp_path / "list", ["margin"], note=notes.append) == ["0.5", "0.2"]
-    assert "line 3: blank" in notes[0]
