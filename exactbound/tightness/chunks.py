@@ -32,7 +32,9 @@ class Tally(NamedTuple):
     learner_failures: int = 0
 
     def plus(self, other: "Tally") -> "Tally":
-        return Tally(self[0] + other[0], self[1] + other[1], self[2] + other[2])
+        return Tally(
+            self.trials + other.trials, self.failures + other.failures, self.learner_failures + other.learner_failures
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -45,7 +45,8 @@ def fewest_errors(family: Family, members: int, bits: int, floor: int) -> Iterat
     """
     n = family.examples
     if family.true_error in (ZERO, ONE):
-        yield n * (family.true_error == ONE), Span.of(1, bits)
+        certain_count = n if family.true_error == ONE else 0
+        yield certain_count, Span.of(1, bits)
         return
     # Twice the bits, so that the chance of more errors keeps as many after its subtraction from 1.
     rough = guard_bits(n) + 32

@@ -1,6 +1,7 @@
 """Exact coverage: the chance that a confidence interval contains the true error."""
 
-from collections.abc import Callable
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeAlias
@@ -25,6 +26,7 @@ from exactbound.numerics.rational import HALF, ONE, ZERO, rational
 from exactbound.numerics.real import Real
 from exactbound.numerics.search import first_true
 from exactbound.results.enclosure import Enclosure, enclosure
+from exactbound.tightness.simulation import Progress
 
 IntervalMethod: TypeAlias = Literal["exact", "two-sigma", "wilson"]
 INTERVAL_METHODS: tuple[IntervalMethod, ...] = ("exact", "two-sigma", "wilson")
@@ -34,7 +36,28 @@ MAX_POINTS = 10**5
 
 @dataclass(frozen=True, eq=False)
 class CoverageCurve:
-    """An interval's coverage at evenly spaced true errors: `points` holds the pairs (p, coverage)."""
+    """An interval's coverage at evenly spaced true errors. `coverage_curve` makes one.
+
+    Attributes
+    ----------
+    examples : int
+        The size of the sample.
+    method : {"exact", "two-sigma", "wilson"}
+        The interval.
+    delta : Enclosure
+        The chance with which it is meant to miss.
+    points : tuple of (Enclosure, Enclosure)
+        The pairs (true error, coverage).
+    lowest : (Enclosure, Enclosure)
+        The first pair with the lowest coverage. Between the points, it can be lower still.
+
+    Examples
+    --------
+    >>> from exactbound.tightness import coverage_curve
+    >>> p, chance = coverage_curve(20, method="wilson", points=3).lowest
+    >>> print(f"{p:.2f} {chance:.4f}")
+    0.25 0.9348
+    """
 
     examples: int
     method: IntervalMethod
@@ -57,11 +80,38 @@ def coverage(
     confidence: Number | None = None,
     digits: int = DIGITS,
 ) -> Enclosure:
-    """The chance that the interval from m examples contains the true error p, its ends included.
+    """The coverage probability: the chance that an interval contains the true error, its ends included.
 
-    "exact" is `binomial_interval`, and "wilson" the score interval, both with delta/2 on each side.
-    "two-sigma" is the interval of Section 3.2, which takes no account of delta.
-    `confidence` is 1 − delta, and may be given in its place.
+    Parameters
+    ----------
+    m : int
+        The size of the sample.
+    p : number or str
+        The true error.
+    method : {"exact", "two-sigma", "wilson"}
+        "exact" is the Clopper–Pearson interval, `binomial_interval`, and "wilson" the score interval.
+        "two-sigma" is the interval of Section 3.2, which takes no account of `delta`.
+    delta : number or str
+        The chance with which the interval is meant to miss, half on each side.
+    confidence : number or str, optional
+        1 − delta, in its place.
+    digits : int
+        The significant digits to enclose.
+
+    Returns
+    -------
+    Enclosure
+        The exact chance.
+
+    Notes
+    -----
+    The examples are drawn independently, and their number is fixed beforehand.
+
+    Examples
+    --------
+    >>> from exactbound.tightness import coverage
+    >>> print(f"{coverage(100, '0.01', method='two-sigma'):.4f}")
+    0.6334
     """
     examples, chosen, level = _read(m, method, delta, confidence)
     return enclosure(_coverage(examples, read_probability("p", p), chosen, level), digits)
@@ -75,9 +125,39 @@ def coverage_curve(
     confidence: Number | None = None,
     points: Count = POINTS,
     digits: int = DIGITS,
-    progress: Callable[[int, int], object] | None = None,
+    progress: Progress | None = None,
 ) -> CoverageCurve:
-    """The coverage at p = i/(points + 1), for i from 1 to `points`. `progress` is called with (done, points)."""
+    """The `coverage` of an interval at evenly spaced true errors.
+
+    Parameters
+    ----------
+    m : int
+        The size of the sample.
+    method : {"exact", "two-sigma", "wilson"}
+        "exact" is the Clopper–Pearson interval, `binomial_interval`, and "wilson" the score interval.
+        "two-sigma" is the interval of Section 3.2, which takes no account of `delta`.
+    delta : number or str
+        The chance with which the interval is meant to miss, half on each side.
+    confidence : number or str, optional
+        1 − delta, in its place.
+    points : int
+        The true errors are i/(points + 1), for i from 1 to `points`.
+    digits : int
+        The significant digits to enclose.
+    progress : callable, optional
+        Called with (points done, points).
+
+    Returns
+    -------
+    CoverageCurve
+        Each true error, with its coverage.
+
+    Examples
+    --------
+    >>> from exactbound.tightness import coverage_curve
+    >>> [f"{chance:.4f}" for p, chance in coverage_curve(20, method="wilson", points=3).points]
+    ['0.9348', '0.9586', '0.9348']
+    """
     examples, chosen, level = _read(m, method, delta, confidence)
     count = read_count("points", points, 1, MAX_POINTS)
     chances = []

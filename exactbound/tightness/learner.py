@@ -42,9 +42,12 @@ def mark_tables(families: Sequence[Family], rule: Rule, windows: Sequence[range]
         if not failing_left:
             break
         holds = count > families[index].last_failing
-        rank += not (holds == held and (holds or rule == "smallest bound"))
+        shares_rank = holds == held and (holds or rule == "smallest bound")
+        if not shares_rank:
+            rank += 1
         ranks[index][count - windows[index].start], held = rank, holds
-        failing_left -= not holds
+        if not holds:
+            failing_left -= 1
         if count == windows[index][-1]:
             # This family always offers something at least as good, so the rest are never chosen.
             break

@@ -1,5 +1,7 @@
 """Pictures of a simulation's running rate and of coverage. They are drawn in floats, and certify nothing."""
 
+from __future__ import annotations
+
 import io
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -22,8 +24,33 @@ _BLUE, _GREEN, _RED = "#0072b2", "#009e73", "#d55e00"
 _INTERVAL_COLOURS = {"exact": _BLUE, "two-sigma": _RED, "wilson": _GREEN}
 
 
-def plot_simulation(simulation: Simulation, path: FilePath | None = None) -> "Figure":
-    """Draw the running rate, with its pointwise interval, against δ and the target. Save it if `path` is given."""
+def plot_simulation(simulation: Simulation, path: FilePath | None = None) -> Figure:
+    """Draw a simulation's running rate of failure, with its interval, against δ and the target.
+
+    Parameters
+    ----------
+    simulation : Simulation
+        The result of `simulate`.
+    path : str or os.PathLike, optional
+        Where to save the figure, as .png, .pdf or .svg.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        It is drawn in floats, and certifies nothing.
+
+    Notes
+    -----
+    It needs the `plot` extra. The band holds at each point, and not at all points at once, so it does not
+    say when to stop.
+
+    Examples
+    --------
+    >>> from exactbound.tightness import holdout_problem, plot_simulation, simulate
+    >>> figure = plot_simulation(simulate(holdout_problem(10, 100, "0.1"), trials=1000, seed=1))
+    >>> figure.axes[0].get_ylabel()
+    'failure rate'
+    """
     if not isinstance(simulation, Simulation):
         raise refusal("simulation", simulation, "the result of simulate")
     if path is not None:
@@ -34,8 +61,32 @@ def plot_simulation(simulation: Simulation, path: FilePath | None = None) -> "Fi
     return saved(figure, path)
 
 
-def plot_coverage(curves: CoverageCurve | Sequence[CoverageCurve], path: FilePath | None = None) -> "Figure":
-    """Draw one or more coverage curves against 1 − δ. Save the figure if `path` is given."""
+def plot_coverage(curves: CoverageCurve | Sequence[CoverageCurve], path: FilePath | None = None) -> Figure:
+    """Draw one or more coverage curves against 1 − δ.
+
+    Parameters
+    ----------
+    curves : CoverageCurve or sequence of CoverageCurve
+        From `coverage_curve`.
+    path : str or os.PathLike, optional
+        Where to save the figure, as .png, .pdf or .svg.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        It is drawn in floats, and certifies nothing.
+
+    Notes
+    -----
+    It needs the `plot` extra.
+
+    Examples
+    --------
+    >>> from exactbound.tightness import coverage_curve, plot_coverage
+    >>> figure = plot_coverage([coverage_curve(20, method=name, points=9) for name in ("exact", "wilson")])
+    >>> figure.axes[0].get_ylabel()
+    'coverage'
+    """
     chosen = list(curves) if isinstance(curves, Sequence) else [curves]
     if not chosen or not all(isinstance(curve, CoverageCurve) for curve in chosen):
         raise refusal("curves", curves, "a result of coverage_curve, or a list of them")
@@ -63,7 +114,7 @@ def plot_coverage(curves: CoverageCurve | Sequence[CoverageCurve], path: FilePat
     return saved(figure, path)
 
 
-def mark_coverage(figure: "Figure", p: Enclosure, chance: Enclosure) -> None:
+def mark_coverage(figure: Figure, p: Enclosure, chance: Enclosure) -> None:
     """Show one point on a plot of coverage."""
     axes = figure.axes[0]
     axes.plot([float(p)], [float(chance)], "o", color="black", clip_on=False)
@@ -71,7 +122,7 @@ def mark_coverage(figure: "Figure", p: Enclosure, chance: Enclosure) -> None:
     axes.set_ylim(min(low, float(chance) - 0.03 * (high - float(chance))), high)
 
 
-def draw_simulation(axes: "Axes", simulation: Simulation) -> None:
+def draw_simulation(axes: Axes, simulation: Simulation) -> None:
     problem, history = simulation.problem, simulation.history
     delta, target, exact = float(problem.delta), float(problem.target), float(simulation.exact)
     trials = [point.trials for point in history]
@@ -96,12 +147,12 @@ def draw_simulation(axes: "Axes", simulation: Simulation) -> None:
     end = max(simulation.trials, 10)
     axes.set(xscale="log", xlim=(max(min(start, end / 100), 1), end), ylim=(low, high))
     axes.set(xlabel="trials", ylabel="failure rate")
-    name = problem.name + " as printed" * problem.as_printed
+    name = f"{problem.name} as printed" if problem.as_printed else problem.name
     setting = f"k = {problem.errors}, m = {problem.examples}, δ = {problem.delta:.6g}"
     axes.set_title(f"{name}, {setting}: {simulation.verdict or 'partial, no verdict'}", fontsize="medium")
 
 
-def new_figure(width: float, height: float) -> "Figure":
+def new_figure(width: float, height: float) -> Figure:
     try:
         # Not pyplot, which keeps global state and may open a window.
         from matplotlib.figure import Figure
@@ -110,7 +161,7 @@ def new_figure(width: float, height: float) -> "Figure":
     return Figure((width, height), dpi=110, layout="constrained")
 
 
-def saved(figure: "Figure", path: FilePath | None) -> "Figure":
+def saved(figure: Figure, path: FilePath | None) -> Figure:
     if path is not None:
         picture = io.BytesIO()
         figure.savefig(picture, format=image_format(path))

@@ -1,5 +1,7 @@
 """The learning problems on which the tutorial's bounds are, or are said to be, tight."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -34,6 +36,7 @@ from exactbound.tightness.failure_chances import failure_rate, learner_failure_r
 from exactbound.tightness.families import Family, judged_family
 from exactbound.tightness.learner import Rule
 
+ProblemName: TypeAlias = Literal["occam", "holdout", "pac-bayes", "compression"]
 Method: TypeAlias = Literal["exact", "chernoff", "hoeffding"]
 METHODS: tuple[Method, ...] = ("exact", "chernoff", "hoeffding")
 MAX_CLASSIFIERS = 10**7
@@ -50,9 +53,36 @@ _PriorBound: TypeAlias = Callable[[int, Enclosure, Real, int], Bound]
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """A distribution, its classifiers, their bound and a learner. The `*_problem` functions make one."""
+    """A distribution, its classifiers, their bound and a learner. The `*_problem` functions make one.
 
-    name: str
+    Attributes
+    ----------
+    name : {"occam", "holdout", "pac-bayes", "compression"}
+        The bound that is judged.
+    errors, examples : int
+        The count that the true errors are built from, and the size of the sample.
+    classifiers : int
+        How many there are.
+    delta : Enclosure
+        The chance of failure that the bound allows.
+    target : Enclosure
+        The rate of failure that a tight bound reaches: δs − (δs)², where s is the sum of any priors.
+    as_printed : bool
+        Whether the true errors are the tutorial's own, unrepaired.
+    method : {"exact", "chernoff", "hoeffding"}
+        The form of the bound.
+    exact, learner_exact : Enclosure
+        The chances that the bound fails for some classifier, and for the one that the learner picks.
+
+    Examples
+    --------
+    >>> from exactbound.tightness import occam_problem
+    >>> problem = occam_problem(10, 100, "0.1", classifiers=10)
+    >>> print(f"{problem.exact:.4f} {problem.target:.4f}")
+    0.0956 0.0900
+    """
+
+    name: ProblemName
     errors: int
     examples: int
     classifiers: int
@@ -89,9 +119,41 @@ def occam_problem(
     as_printed: bool = False,
     method: Method = "exact",
 ) -> Problem:
-    """Theorem 4.4: a classifier for each prior, with a true error just above its Occam bound at `errors` errors.
+    """The problem on which the Occam's razor bound is tight (Theorem 4.4).
 
-    Give `priors`, or a number of equally likely `classifiers`. As printed, the true error equals that bound.
+    It has a classifier for each prior, with a true error just above its Occam bound at `errors` errors.
+
+    Parameters
+    ----------
+    errors : int
+        The most errors at which a bound fails. It must be below `examples`.
+    examples : int
+        The size of the sample.
+    delta : number or str
+        The chance of failure that the bound allows.
+    classifiers : int, optional
+        A number of classifiers with equal priors. Give this or `priors`.
+    priors : iterable of numbers or str, optional
+        The prior of each classifier. They sum to at most 1.
+    as_printed : bool
+        Make each true error equal to that bound, as the tutorial does. `method` must then be "exact".
+    method : {"exact", "chernoff", "hoeffding"}
+        The form of the bound that is judged. The true errors are the same for each.
+
+    Returns
+    -------
+    Problem
+        For `simulate`. It also holds the exact rates of failure.
+
+    Notes
+    -----
+    The classifiers err independently, and the learner picks the one with the fewest errors.
+
+    Examples
+    --------
+    >>> from exactbound.tightness import occam_problem
+    >>> print(f"{occam_problem(10, 100, '0.1', classifiers=10).exact:.6f}")
+    0.095618
     """
     method, as_printed = read_choice("method", method, METHODS), read_flag("as_printed", as_printed)
     if as_printed and method != "exact":
@@ -103,7 +165,32 @@ def occam_problem(
 
 
 def holdout_problem(errors: Count, examples: Count, delta: Number, *, method: Method = "exact") -> Problem:
-    """One classifier, with a true error just above its test set bound (Theorem 3.3) at `errors` errors."""
+    """The problem on which the test set bound, or Clopper–Pearson limit, is tight (Theorem 3.3).
+
+    It has one classifier, with a true error just above its bound at `errors` errors.
+
+    Parameters
+    ----------
+    errors : int
+        The most errors at which a bound fails. It must be below `examples`.
+    examples : int
+        The size of the sample.
+    delta : number or str
+        The chance of failure that the bound allows.
+    method : {"exact", "chernoff", "hoeffding"}
+        The form of the bound that is judged. The true errors are the same for each.
+
+    Returns
+    -------
+    Problem
+        For `simulate`. It also holds the exact rates of failure.
+
+    Examples
+    --------
+    >>> from exactbound.tightness import holdout_problem
+    >>> print(f"{holdout_problem(10, 100, '0.1').exact:.6f}")
+    0.100000
+    """
     method = read_choice("method", method, METHODS)
     bound = partial(_holdout_bound, method)
     return _one_feature_each("holdout", errors, examples, delta, {ONE: 1}, bound, False, method)
@@ -117,17 +204,73 @@ def pac_bayes_problem(
     classifiers: Count | None = None,
     priors: Iterable[Number] | None = None,
 ) -> Problem:
-    """Section 5.2: the Occam problem, judged by Theorem 5.1 with each single classifier as the posterior."""
+    """The Occam problem, judged by the PAC-Bayes bound with each single classifier as the posterior (Section 5.2).
+
+    Parameters
+    ----------
+    errors : int
+        The most errors at which a bound fails. It must be below `examples`.
+    examples : int
+        The size of the sample.
+    delta : number or str
+        The chance of failure that the bound allows.
+    classifiers : int, optional
+        A number of classifiers with equal priors. Give this or `priors`.
+    priors : iterable of numbers or str, optional
+        The prior of each classifier. They sum to at most 1.
+
+    Returns
+    -------
+    Problem
+        For `simulate`. It also holds the exact rates of failure.
+
+    Notes
+    -----
+    This bound (Theorem 5.1) is looser than the Occam bound, and does not inherit its rate of failure.
+
+    Examples
+    --------
+    >>> from exactbound.tightness import pac_bayes_problem
+    >>> print(f"{pac_bayes_problem(10, 100, '0.1', classifiers=10).exact:.7f}")
+    0.0000882
+    """
     sizes = _read_priors(classifiers, priors)
     return _one_feature_each("pac-bayes", errors, examples, delta, sizes, _pac_bayes_bound, False, "exact")
 
 
 def compression_problem(errors: Count, examples: Count, delta: Number, *, as_printed: bool = False) -> Problem:
-    """Theorem 6.2: a classifier for each subset that leaves n ≥ 1 examples out, judged on those n.
+    """The problem on which the sample compression bound is tight (Theorem 6.2).
 
-    Its true error is just above its bound at min(⌊errors·n/examples⌋, n − 1) errors. As printed, it is
-    the bound for `errors` errors on all the examples, at the subset's level. With errors ≥ examples − 1, the repaired
-    problem meets both claims of the theorem.
+    It has a classifier for each subset that leaves n ≥ 1 examples out, judged on those n. Its true error is just
+    above its bound at min(⌊errors·n/examples⌋, n − 1) errors.
+
+    Parameters
+    ----------
+    errors : int
+        The count that the true errors are built from, at most `examples`.
+    examples : int
+        The size of the sample: at most 2,000, or 200 if `delta` is below 1e-10.
+    delta : number or str
+        The chance of failure that the bound allows.
+    as_printed : bool
+        Use the tutorial's true errors: the bound for `errors` errors on all the examples, at the subset's level.
+
+    Returns
+    -------
+    Problem
+        For `simulate`. It also holds the exact rates of failure.
+
+    Notes
+    -----
+    The learner picks the classifier with the smallest bound. With errors ≥ examples − 1, the repaired problem
+    meets both claims of the theorem.
+
+    Examples
+    --------
+    >>> from exactbound.tightness import compression_problem
+    >>> problem = compression_problem(1, 4, "0.1")
+    >>> print(f"{problem.exact:.4f} {problem.learner_exact:.4f}")
+    0.0956 0.0761
     """
     k, m = read_counts(errors, examples, names=_NAMES)
     level, as_printed = read_delta(delta), read_flag("as_printed", as_printed)
@@ -135,7 +278,9 @@ def compression_problem(errors: Count, examples: Count, delta: Number, *, as_pri
     is_tiny = compare(level, rational(1, 10**10)) < 0
     most = MAX_COMPRESSION_EXAMPLES // (10 if is_tiny else 1)
     if m > most:
-        allowed = f"at most {most:,} for compression" + " with delta below 1e-10" * is_tiny
+        allowed = f"at most {most:,} for compression"
+        if is_tiny:
+            allowed += " with delta below 1e-10"
         raise refusal("examples", examples, allowed, LimitExceeded)
     given = enclosure(level, DIGITS)
     build = partial(_subset_families, k, m, given, _nudge(level), as_printed)
@@ -150,7 +295,7 @@ def _subset_families(k: int, m: int, delta: Enclosure, nudge: Real, as_printed: 
 
 
 def _one_feature_each(
-    name: str,
+    name: ProblemName,
     errors: Count,
     examples: Count,
     delta: Number,
@@ -176,7 +321,8 @@ def _prior_families(
 ) -> Iterator[Family]:
     # The learner's ties go to the earlier family, so to the larger prior.
     for prior in sorted(sizes, key=cmp_to_key(compare), reverse=True):
-        true_error = upper_limit(k, m, both(both(delta._recipe, prior), nudge))
+        share = both(delta._recipe, prior)
+        true_error = upper_limit(k, m, both(share, nudge))
         yield judged_family(sizes[prior], m, true_error, partial(bound, m, delta, prior), k)
 
 
@@ -229,8 +375,10 @@ def _mass(sizes: dict[Real, int]) -> Real:
         raise InvalidInput("priors must sum to at most 1, but their sum is too near 1 to prove that") from None
     if excess > 0:
         over = enclosure(negate(mass.complement()), 6)
-        hint = "; a float means its binary value, so give 0.1 as '0.1' or a Fraction" * (over < "1e-12")
-        raise InvalidInput(f"priors must sum to at most 1, but exceed it by {over:.6g}{hint}")
+        message = f"priors must sum to at most 1, but exceed it by {over:.6g}"
+        if over < "1e-12":
+            message += "; a float means its binary value, so give 0.1 as '0.1' or a Fraction"
+        raise InvalidInput(message)
     return ONE if excess == 0 else mass
 
 

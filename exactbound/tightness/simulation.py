@@ -1,10 +1,11 @@
 """Plans a simulation, runs its chunks and judges the result."""
 
-import os
+from __future__ import annotations
+
 import secrets
 import time
 from collections.abc import Callable
-from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
@@ -22,6 +23,8 @@ from exactbound.tightness.verdicts import Finding, enough_trials, judge
 from exactbound.workers import read_executor, run_chunks, worker_count
 
 Mode: TypeAlias = Literal["fast", "literal"]
+# Called with (done, total). What it returns is ignored.
+Progress: TypeAlias = Callable[[int, int], object]
 MODES: tuple[Mode, ...] = ("fast", "literal")
 RISK = "1e-6"
 MAX_TRIALS = 10**18
@@ -34,9 +37,33 @@ _SAMPLERS: dict[Mode, Callable[[Problem], Sampler]] = {"fast": FastSampler, "lit
 
 @dataclass(frozen=True, eq=False)
 class Simulation(Finding):
-    """The finding for "some classifier's bound fails", and in `learner` the one for the learner's own choice.
+    """The result of `simulate`: a `Finding` for "some classifier's bound fails", with these attributes as well.
 
-    `history` holds (trials, failures, the learner's failures) at up to 301 points of the run.
+    Attributes
+    ----------
+    learner : Finding
+        The finding for the classifier that the learner picks.
+    problem : Problem
+        What was simulated.
+    mode : {"fast", "literal"}
+        How its samples were drawn.
+    seed : int
+        The seed, which repeats the run.
+    risk : Enclosure
+        The most that the chance of a wrong verdict can be.
+    planned_trials : int
+        The trials that a whole run has.
+    partial : bool
+        Whether the run was cut short.
+    history : tuple of (int, int, int)
+        (trials, failures, learner_failures) at up to 301 points of the run.
+
+    Examples
+    --------
+    >>> from exactbound.tightness import holdout_problem, simulate
+    >>> run = simulate(holdout_problem(10, 100, "0.1"), trials=100_000, seed=1)
+    >>> run.trials, run.verdict, run.partial
+    (100000, 'reached', False)
     """
 
     learner: Finding
@@ -49,11 +76,29 @@ class Simulation(Finding):
 
     @property
     def partial(self) -> bool:
+        """Whether the run was cut short, and so has no verdict."""
         return self.verdict is None
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped a simulation. `simulation` holds the chunks that were finished."""
+    """The KeyboardInterrupt that `simulate` raises on Ctrl-C.
+
+    Attributes
+    ----------
+    simulation : Simulation
+        The partial run, which has no verdict: the chunks up to the first that was not finished.
+
+    Examples
+    --------
+    >>> from exactbound.tightness import Interrupted, holdout_problem, simulate
+    >>> def press_ctrl_c(done, trials):
+    ...     raise KeyboardInterrupt
+    >>> try:
+    ...     simulate(holdout_problem(10, 100, "0.1"), trials=10**12, progress=press_ctrl_c)
+    ... except Interrupted as stop:
+    ...     print(stop.simulation.partial, stop.simulation.trials > 0)
+    True True
+    """
 
     def __init__(self, simulation: Simulation) -> None:
         super().__init__()
@@ -61,7 +106,25 @@ class Interrupted(KeyboardInterrupt):
 
 
 class WorkerLost(WorkerDied):
-    """A worker died during a simulation. `simulation` holds the chunks before the one that was lost."""
+    """The RuntimeError that `simulate` raises if a worker dies.
+
+    Attributes
+    ----------
+    simulation : Simulation
+        The partial run, which has no verdict: the chunks up to the first that was not finished.
+
+    Examples
+    --------
+    >>> from concurrent.futures import ThreadPoolExecutor
+    >>> from exactbound.tightness import WorkerLost, holdout_problem, simulate
+    >>> with ThreadPoolExecutor(2) as executor:
+    ...     try:
+    ...         run = simulate(holdout_problem(10, 100, "0.1"), trials=1000, executor=executor)
+    ...     except WorkerLost as loss:
+    ...         run = loss.simulation
+    >>> run.planned_trials
+    1000
+    """
 
     def __init__(self, message: str, simulation: Simulation) -> None:
         super().__init__(message, simulation)
@@ -79,12 +142,48 @@ def simulate(
     mode: Mode = "fast",
     risk: Number = RISK,
     executor: Executor | None = None,
-    progress: Callable[[int, int], object] | None = None,
+    progress: Progress | None = None,
 ) -> Simulation:
-    """Draw samples from the problem, count how often its bound fails, and judge that against the target.
+    """Draw samples from a problem, count how often its bound fails, and judge that against the target.
 
-    A verdict is wrong with a chance of at most `risk`. Without `trials`, it runs `trials_needed`, unless that
-    would take over ten minutes. Without a `seed`, it picks one. `progress` is called with (trials done, trials).
+    Parameters
+    ----------
+    problem : Problem
+        From a function such as `occam_problem`.
+    trials : int, optional
+        By default `trials_needed`, which is refused if it would take over ten minutes.
+    seed : int, optional
+        By default a new one. One seed gives the same counts on any number of workers.
+    mode : {"fast", "literal"}
+        "fast" draws error counts, and "literal" whole samples. Their distributions are the same.
+    risk : number or str
+        A verdict is wrong with at most this chance.
+    executor : concurrent.futures.Executor, optional
+        Where the chunks of trials run. By default, in this process.
+    progress : callable, optional
+        Called with (trials done, trials) after each chunk.
+
+    Returns
+    -------
+    Simulation
+        The counts and the verdicts.
+
+    Raises
+    ------
+    Interrupted
+        On Ctrl-C. It holds the partial run.
+    WorkerLost
+        If a worker dies. It holds the partial run.
+
+    Notes
+    -----
+    Fix the number of trials beforehand. The risk does not cover rerunning until you like the verdict.
+
+    Examples
+    --------
+    >>> from exactbound.tightness import occam_problem, simulate
+    >>> simulate(occam_problem(10, 100, "0.1", classifiers=10), seed=1).verdict
+    'reached'
     """
     if not (progress is None or callable(progress)):
         raise refusal("progress", progress, "a function or None")
@@ -92,7 +191,33 @@ def simulate(
 
 
 def trials_needed(problem: Problem, *, mode: Mode = "fast", risk: Number = RISK) -> int:
-    """Enough trials that the verdict, and the learner's too, is inconclusive with a chance of at most `risk`."""
+    """The number of trials that `simulate` runs by default.
+
+    Parameters
+    ----------
+    problem : Problem
+        From a function such as `occam_problem`.
+    mode : {"fast", "literal"}
+        "fast" draws error counts, and "literal" whole samples. Their distributions are the same.
+    risk : number or str
+        The risk of the simulation.
+
+    Returns
+    -------
+    int
+        A round number at which the verdict, and the learner's too, is inconclusive with a chance of at most `risk`.
+
+    Raises
+    ------
+    InvalidInput
+        If an exact rate is so near the target that no feasible run would give a verdict.
+
+    Examples
+    --------
+    >>> from exactbound.tightness import occam_problem, trials_needed
+    >>> trials_needed(occam_problem(10, 100, "0.001", classifiers=10))
+    310000000000
+    """
     problem, mode, level = _read_problem(problem), read_choice("mode", mode, MODES), _read_risk(risk)
     return _needed(problem, _SAMPLERS[mode](problem), level)
 
@@ -112,7 +237,7 @@ class Plan:
     @staticmethod
     def of(
         problem: Problem, trials: Count | None, seed: Count | None, mode: str, risk: Number, executor: Executor | None
-    ) -> "Plan":
+    ) -> Plan:
         problem, chosen_mode = _read_problem(problem), read_choice("mode", mode, MODES)
         level, executor = _read_risk(risk), read_executor(executor)
         entropy = secrets.randbits(32) if seed is None else read_count("seed", seed, 0, MAX_SEED)
@@ -126,7 +251,7 @@ class Plan:
             raise _too_long(problem, chosen_mode, level, chunks, seconds)
         return Plan(problem, rates, chosen_mode, level, chunks, executor, seconds)
 
-    def run(self, progress: Callable[[int, int], object] | None = None) -> Simulation:
+    def run(self, progress: Progress | None = None) -> Simulation:
         tally, history = Tally(), list[Tally]()
         try:
             with closing(run_chunks(self.chunks.run, self.chunks.indices, executor=self.executor)) as results:
@@ -191,10 +316,7 @@ def _seconds(chunks: Chunks, executor: Executor | None) -> float:
         start = time.perf_counter()
         sampler.run(chunks.stream(0), trials)
         times.append(time.perf_counter() - start)
-    workers = worker_count(executor)
-    if isinstance(executor, ProcessPoolExecutor | ThreadPoolExecutor):
-        workers = min(workers, os.cpu_count() or 1)
-    return min(times) * chunks.trials / trials / workers
+    return min(times) * chunks.trials / trials / worker_count(executor)
 
 
 def _too_long(problem: Problem, mode: Mode, risk: Enclosure, chunks: Chunks, seconds: float) -> InvalidInput:
@@ -202,8 +324,8 @@ def _too_long(problem: Problem, mode: Mode, risk: Enclosure, chunks: Chunks, sec
     length = next(f"{seconds / span:,.0f} {unit}" for unit, span in units if seconds >= 2 * span)
     trials, main = chunks.trials, enough_trials([problem.exact], problem.target, risk._recipe, chunks.sampler.roundings)
     fewer = f" ({main:,} for the main verdict alone)" if main is not None and main < trials else ""
+    remedy = "more workers or fast mode" if mode == "literal" else "more workers"
     return InvalidInput(
         f"a verdict needs {trials:,} trials{fewer}, which would take about {length}, and the limit is ten minutes "
-        f"unless you give --trials (in Python, trials=); more workers{' or fast mode' * (mode == 'literal')} "
-        "would be quicker"
+        f"unless you give --trials (in Python, trials=); {remedy} would be quicker"
     )

@@ -23,9 +23,29 @@ _CANDIDATES = 90 * 28 + 1
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    """How often a bound failed, beside its exact rate and its target. A partial run has no verdict.
+    """How often a bound failed in a simulation, beside its exact rate and its target.
 
-    `agrees` is false if the interval misses the exact rate, which chance alone does only with the risk.
+    Attributes
+    ----------
+    failures, trials : int
+        The trials in which the bound failed, and all that were finished.
+    rate : Enclosure or None
+        Their ratio.
+    interval : Interval
+        The Clopper–Pearson interval for the rate, at the simulation's risk.
+    exact, target : Enclosure
+        The exact chance of a failure, and the chance that a tight bound reaches.
+    verdict : {"reached", "refuted", "inconclusive"} or None
+        Whether the interval lies above the target, below it or neither. A partial run has none.
+    agrees : bool
+        False if the interval misses the exact rate, which chance alone does only with the risk.
+
+    Examples
+    --------
+    >>> from exactbound.tightness import compression_problem, simulate
+    >>> finding = simulate(compression_problem(1, 4, "0.1"), seed=1).learner
+    >>> finding.verdict, finding.agrees
+    ('refuted', True)
     """
 
     failures: int
@@ -53,7 +73,11 @@ def judge(
 
     def verdict_on(value: Enclosure) -> Verdict:
         low, high = (enclosure(end, DIGITS) for end in _widened(value, roundings))
-        return "reached" if interval.lower > high else "refuted" if interval.upper < low else "inconclusive"
+        if interval.lower > high:
+            return "reached"
+        if interval.upper < low:
+            return "refuted"
+        return "inconclusive"
 
     verdict = None if partial else verdict_on(target)
     return Finding(failures, trials, interval, exact, target, verdict, verdict_on(exact) == "inconclusive")

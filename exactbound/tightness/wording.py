@@ -28,25 +28,26 @@ _SOURCE = "The text followed is a preprint converted to text; the journal versio
 def describe(simulation: Simulation, real: Callable[[Enclosure], str], *, chosen: bool) -> list[str]:
     """The lines of the report. `chosen` says that the number of trials was not the user's."""
     problem, risk = simulation.problem, f"{simulation.risk:.6g}"
-    version = ", as printed" if problem.as_printed else ", repaired" * (problem.name in ("occam", "compression"))
-    looser = f", in its {problem.method} form" * (problem.method != "exact")
     classifiers = f"2^{problem.examples} - 1" if problem.name == "compression" else problem.classifiers
-    count = f"{simulation.trials:,} trial{'s' * (simulation.trials != 1)}"
+    count = "1 trial" if simulation.trials == 1 else f"{simulation.trials:,} trials"
     if simulation.partial:
         count = f"PARTIAL: {simulation.trials:,} of {simulation.planned_trials:,} trials"
     lines = [
-        f"{_TITLES[problem.name]}{version}{looser}.",
+        _title(problem),
         f"Errors {problem.errors}, examples {problem.examples}, classifiers {classifiers}, delta {problem.delta:.6g}.",
         f"{count} in {simulation.mode} mode, with seed {simulation.seed}.",
     ]
     if not simulation.partial:
-        lines += [f"That many leave a verdict inconclusive with probability at most {risk}."] * chosen
+        if chosen:
+            lines.append(f"That many leave a verdict inconclusive with probability at most {risk}.")
         lines.append(f"A verdict is wrong with probability at most {risk}.")
     lines += ["", "The bound fails for some classifier:", *_rows(simulation, real)]
     lines += ["", f"It fails for the learner's choice, the one with the {problem._rule}:"]
     lines += _rows(simulation.learner, real)
     remarks = [*notes(problem), *disagreements(simulation)]
-    return [*lines, *[""] * bool(remarks), *remarks]
+    if remarks:
+        lines += ["", *remarks]
+    return lines
 
 
 def fields_of(simulation: Simulation) -> dict[str, object]:
@@ -95,6 +96,17 @@ def disagreements(simulation: Simulation) -> list[str]:
         for whose, finding in findings
         if not finding.agrees
     ]
+
+
+def _title(problem: Problem) -> str:
+    title = _TITLES[problem.name]
+    if problem.as_printed:
+        title += ", as printed"
+    elif problem.name in ("occam", "compression"):
+        title += ", repaired"
+    if problem.method != "exact":
+        title += f", in its {problem.method} form"
+    return f"{title}."
 
 
 def _rows(finding: Finding, real: Callable[[Enclosure], str]) -> list[str]:
