@@ -1,12 +1,15 @@
 """Assertions for users' own tests. They raise AssertionError, so they suit pytest and unittest alike."""
 
+from __future__ import annotations
+
 import math
+from collections.abc import Callable
 from typing import SupportsFloat
 
 from exactbound.errors import InvalidInput
 from exactbound.inputs import Number, printable, read_nonnegative, read_real, refusal, shown
 from exactbound.numerics.real import Real
-from exactbound.results.enclosure import SAFE_ROUNDING
+from exactbound.results.enclosure import SAFE_ROUNDING, Bound
 from exactbound.testing.calls import call_text, read_function
 from exactbound.testing.tolerance import (
     DEFAULT_RTOL,
@@ -26,29 +29,80 @@ from exactbound.testing.vector_sets.generation import Vector
 def assert_close(
     value: Number, reference: Number | Vector, *, ulps: Number | None = None, rtol: Number | None = None
 ) -> None:
-    """Assert that a value is within `ulps` or `rtol` (by default 1e-8) of a result, a vector or a number.
+    """Assert that a value is within a tolerance of the true value.
 
-    The correctly rounded float always passes, and NaN never does.
+    Parameters
+    ----------
+    value : number or str
+        The answer to check. NaN never passes.
+    reference : result, Vector, number or str
+        The true value. A result or a vector stands for its exact value, not for a rounding of it.
+    ulps : number or str, optional
+        The error allowed, in units of the gap between floats at the true value.
+    rtol : number or str, optional
+        In place of `ulps`: the relative error allowed. With neither, it is 1e-8.
+
+    Raises
+    ------
+    AssertionError
+        If the value is proved to miss. The message shows the true value and the error.
+
+    Notes
+    -----
+    The nearest float always passes, and under `rtol` so does a bound's rounding to its safe side.
+    A close value may still be unsafe: see `assert_safe`.
+
+    Examples
+    --------
+    >>> from exactbound import binomial_upper
+    >>> from exactbound.testing import assert_close
+    >>> assert_close(0.4667534799795747, binomial_upper(38, 100, 0.05), ulps=4)
     """
     __tracebackhide__ = True
     if ulps is not None and rtol is not None:
         raise InvalidInput("give ulps or rtol, not both")
-    name, given = ("ulps", ulps) if ulps is not None else ("rtol", DEFAULT_RTOL if rtol is None else rtol)
-    tolerance, truth, answer = (
-        read_nonnegative(name, given),
-        _read_truth("reference", reference),
-        _read_answer("value", value),
-    )
+    within: Callable[[Real, Truth, Real], bool]
+    if ulps is not None:
+        name, given, within = "ulps", ulps, within_ulps
+    else:
+        name, given, within = "rtol", DEFAULT_RTOL if rtol is None else rtol, within_rtol
+    tolerance = read_nonnegative(name, given)
+    truth, answer = _read_truth("reference", reference), _read_answer("value", value)
     if answer is not None:
         floats = truth.floats(lenient=True)
         exempt = accepted(truth, floats) if ulps is None else (floats.nearest,)
-        if answer in map(as_real, exempt) or (within_rtol if ulps is None else within_ulps)(answer, truth, tolerance):
+        if answer in map(as_real, exempt) or within(answer, truth, tolerance):
             return
     raise _failure(f"{shown(value)} is not within {name}={given} of the true value", answer, truth, reference)
 
 
-def assert_safe(value: Number, bound: Number | Vector) -> None:
-    """Assert that a value is at least an upper bound, or at most a lower one, with no tolerance."""
+def assert_safe(value: Number, bound: Bound | Vector) -> None:
+    """Assert that a value is at least an upper bound, or at most a lower one, with no tolerance.
+
+    Parameters
+    ----------
+    value : number or str
+        The answer to check. Equality is safe, and NaN is not.
+    bound : Bound or Vector
+        The result of an `*_upper` or `*_lower` function, or a vector for one.
+
+    Raises
+    ------
+    AssertionError
+        If the value lies on the unsafe side. The message shows the nearest safe float.
+    Undecided
+        If the two are too close to be told apart, and cannot be proved equal.
+
+    Notes
+    -----
+    A safe value may still be far off: see `assert_close`.
+
+    Examples
+    --------
+    >>> from exactbound import binomial_upper
+    >>> from exactbound.testing import assert_safe
+    >>> assert_safe(0.4668, binomial_upper(38, 100, 0.05))
+    """
     __tracebackhide__ = True
     truth, answer = _read_truth("bound", bound), _read_answer("value", value)
     if truth.side is None:

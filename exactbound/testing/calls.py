@@ -1,7 +1,7 @@
 """A declared function at float arguments: its recipe, its counts, and the call as text."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 from exactbound.declarations.definitions import Definition
@@ -9,7 +9,9 @@ from exactbound.inputs import read_choice, refusal
 from exactbound.numerics.rational import Rational, rational
 from exactbound.numerics.real import Real
 from exactbound.registry import FUNCTIONS
+from exactbound.results.enclosure import Enclosure
 
+Function: TypeAlias = str | Callable[..., Enclosure | int]  # one of exactbound's, or its name
 Arguments: TypeAlias = tuple[Any, ...]  # in the function's order: an int for a count, otherwise a float
 
 

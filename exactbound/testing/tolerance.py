@@ -50,14 +50,16 @@ def ulp_exponent(truth: Truth) -> int:
     twos = span.magnitude - 1
     if min(abs(span.lo), abs(span.hi)).bit_length() + span.exp <= twos:
         sign = 1 if span.hi > 0 else -1
-        twos -= _order(truth.recipe, rational(sign, 1, twos)) == -sign
+        if _order(truth.recipe, rational(sign, 1, twos)) == -sign:
+            twos -= 1
     return twos + 1 - FLOAT_BITS
 
 
 def error_of(answer: Real, truth: Truth, unit: int) -> Error:
     """The distance in units of 2^unit, and as a share of the true value."""
     if isinstance(answer, Infinite) or isinstance(truth.recipe, Infinite):
-        return Error(*[Decimal(0) if answer == truth.recipe else INFINITE] * 2)
+        distance = Decimal(0) if answer == truth.recipe else INFINITE
+        return Error(distance, distance)
     gap = answer.enclose(max(truth.span.bits, 160)) - truth.span
     if gap.lo <= 0 <= gap.hi:
         return Error(Decimal(0), Decimal(0))
@@ -73,7 +75,8 @@ def within_rtol(answer: Real, truth: Truth, rtol: Real) -> bool:
     if (plain := _by_spans(answer, truth, size * rtol.enclose(64))) is not None:
         return plain
     # The answer is moved rather than the truth, which the engine then compares with a plain rational.
-    sign, grown, shrunk = 1 if truth.span.hi > 0 else -1, add(ONE, rtol), subtract(ONE, rtol)
+    sign = 1 if truth.span.hi > 0 else -1
+    grown, shrunk = add(ONE, rtol), subtract(ONE, rtol)
     if sign * _order(truth.recipe, divide(answer, grown)) < 0:
         return False
     if compare(shrunk, ZERO) <= 0:
@@ -99,7 +102,9 @@ def _by_spans(answer: Real, truth: Truth, reach: Span) -> bool | None:
     gap = answer.enclose(max(truth.span.bits, 160)) - truth.span
     if (gap.either_sign().upper() - reach).hi < 0:
         return True
-    return False if (gap - reach).lo > 0 or (gap + reach).hi < 0 else None
+    if (gap - reach).lo > 0 or (gap + reach).hi < 0:
+        return False
+    return None
 
 
 def _order(a: Real, b: Real) -> int:

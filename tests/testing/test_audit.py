@@ -104,7 +104,7 @@ def test_output_and_warnings_of_the_audited_code_go_nowhere(capfd):
         ("spins", "gave no answer within"),
     ],
 )
-def test_misbehaviour_is_a_finding_and_the_audit_goes_on(cli, name, outcome):
+def test_misbehaviour_is_a_failure_and_the_audit_goes_on(cli, name, outcome):
     even = [v.arguments["m"] % 2 == 0 for v in vectors("binomial_upper", count=3, seed=SEED, regimes="ordinary")]
     assert even == [False, True, False], "choose a seed that puts the bad case between two good ones"
     options = f"--count 3 --seed {SEED} --regime ordinary --timeout 1 --json --call"
@@ -124,9 +124,9 @@ def test_stalls_in_large_samples_are_cut_short_and_hide_no_wrong_answer_in_small
 
 def test_a_case_is_skipped_only_after_enough_stalls_and_in_a_regime_that_has_failed():
     stalls = Stalls(FUNCTIONS["binomial_upper"], 2)
-    stalls.add("edges", (5, 100, 0.5))
+    stalls.add("edges", (5, 100, 0.5), answered=False)
     assert not stalls.rules_out("edges", (5, 100, 0.1))
-    stalls.add("ties", (50, 60, 0.5))
+    stalls.add("ties", (50, 60, 0.5), answered=False)
     cases = [(5, 100, 0.1), (50, 70, 0.1), (4, 10**9, 0.5), (49, 99, 0.5)]
     assert [stalls.rules_out("edges", case) for case in cases] == [True, True, False, False]
     stalls.add("ordinary", (0, 1, 0.5), answered=True)

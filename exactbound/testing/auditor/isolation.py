@@ -73,7 +73,11 @@ class Isolated:
             except InvalidInput as refusal:
                 return Reply(f"was not reached ({refusal})", True)
         is_first, self._is_first = self._is_first, False
-        patience = self._timeout * (_FIRST_CALL_FACTOR if is_first else 1) + 2 * self._warm_up * self._is_fresh
+        patience = self._timeout
+        if is_first:
+            patience *= _FIRST_CALL_FACTOR
+        elif self._is_fresh:
+            patience += 2 * self._warm_up
         began = time.monotonic()
         try:
             answer = self._exchange(list(arguments), patience)

@@ -3,9 +3,8 @@
 import math
 from bisect import bisect_left
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
 
 from exactbound.declarations.definitions import Definition, whole_number
 from exactbound.numerics.real import Real
@@ -20,11 +19,11 @@ _UNMEASURED = Decimal(-1)
 
 
 @dataclass(frozen=True)
-class Finding:
+class Failure:
     """A case that failed. `result` and the errors are None if the code gave no number."""
 
     regime: str
-    arguments: Mapping[str, Any]
+    arguments: Mapping[str, float]
     call: str
     outcome: str  # "gave 0.5", "raised ...", "gave no answer within 2 s" and so on
     result: float | None
@@ -52,7 +51,7 @@ class Tally:
     no_answer: int = 0
     skipped: int = 0
     max_ulps: Decimal | None = None
-    worst: list[Finding] = field(default_factory=list)
+    worst: list[Failure] = field(default_factory=list)
     out_of_range: int = 0  # passed or failed
     first_out_of_range: str | None = None
 
@@ -66,16 +65,16 @@ class Tally:
             self.max_ulps = other.max_ulps
         self.out_of_range += other.out_of_range
         self.first_out_of_range = self.first_out_of_range or other.first_out_of_range
-        for finding in other.worst:
-            self._rank(finding, keep)
+        for failure in other.worst:
+            self._rank(failure, keep)
 
-    def _rank(self, finding: Finding, keep: int) -> None:
-        """Keep the `keep` worst findings in order, and of those with the same arguments only the worst."""
-        position = bisect_left(self.worst, True, key=lambda old: old.severity < finding.severity)
-        if position >= keep or any(old.arguments == finding.arguments for old in self.worst[:position]):
+    def _rank(self, failure: Failure, keep: int) -> None:
+        """Keep the `keep` worst failures in order, and of those with the same arguments only the worst."""
+        position = bisect_left(self.worst, True, key=lambda old: old.severity < failure.severity)
+        if position >= keep or any(old.arguments == failure.arguments for old in self.worst[:position]):
             return
-        milder = [old for old in self.worst[position:] if old.arguments != finding.arguments]
-        self.worst = [*self.worst[:position], finding, *milder][:keep]
+        milder = [old for old in self.worst[position:] if old.arguments != failure.arguments]
+        self.worst = [*self.worst[:position], failure, *milder][:keep]
 
 
 @dataclass(frozen=True)
@@ -107,21 +106,26 @@ class Judge:
             if answer in accepted(truth, floats) or within_rtol(number, truth, self.rtol):
                 return tally
             # Of the two floats beside a bound, the safe one has passed. Any other answer is too far to be in doubt.
-            beside = answer in (floats.down, floats.up)
-            unsafe = truth.side is not None if beside else is_unsafe(number, truth)
-        finding = Finding(
+            if truth.side is not None:
+                unsafe = answer in (floats.down, floats.up) or is_unsafe(number, truth)
+        failure = Failure(
             regime,
             dict(zip(self.function.arguments, arguments, strict=True)),
             call,
             answer if isinstance(answer, str) else f"gave {answer!r}",
             None if isinstance(answer, str) or error is None else answer,
             str(whole_number(truth.recipe)) if is_count else truth.text(_SHOWN_DIGITS, lenient=True),
-            error and error.ulps,
-            error and error.relative,
+            None if error is None else error.ulps,
+            None if error is None else error.relative,
             unsafe,
             place,
         )
-        return replace(tally, failed=1, unsafe=int(unsafe), no_answer=int(error is None), worst=[finding])
+        tally.failed, tally.worst = 1, [failure]
+        if unsafe:
+            tally.unsafe = 1
+        if error is None:
+            tally.no_answer = 1
+        return tally
 
 
 def is_in_range(function: Definition, arguments: Arguments, result: float) -> bool:

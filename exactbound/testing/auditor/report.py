@@ -1,24 +1,67 @@
 """The outcome of an audit, as text and as JSON."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import zip_longest
+from typing import TypeAlias
 
 import exactbound
 from exactbound.inputs import printable
 from exactbound.registry import FUNCTIONS
-from exactbound.testing.auditor.judging import Finding, Tally, origin, range_text
+from exactbound.testing.auditor.judging import Failure, Tally, origin, range_text
 from exactbound.testing.auditor.results_file import Omissions
 from exactbound.testing.cases.regimes import REGIMES
 from exactbound.testing.tolerance import size_text
+
+Json: TypeAlias = "str | int | Sequence[Json] | Mapping[str, Json] | None"
 
 _JSON_DIGITS = 6
 
 
 @dataclass(frozen=True, repr=False)
 class AuditReport:
-    """What an audit found. `str()` gives the text that the command prints."""
+    """What an audit found. `str()` gives the text that the command prints.
+
+    Attributes
+    ----------
+    function : str
+        The name of the function.
+    cases, failed : int
+        How many cases were judged, and how many of those failed.
+    unsafe, no_answer : int
+        The failures on the wrong side of a bound, and those that gave no number.
+    skipped : int
+        The cases left unjudged after hangs or crashes.
+    out_of_range : int
+        The results that the function cannot take, whether they passed or failed.
+    max_ulps : Decimal or None
+        The largest error of any answer that was a number.
+    regimes : mapping
+        For each regime's name, an object with the seven attributes above, from `cases` on.
+    worst : tuple
+        The worst failures. Each has `regime`, `arguments`, `call`, `outcome`, `result`, the true `value`, `ulps`,
+        `relative_error`, `unsafe`, and its `place` in a results file.
+    subject : str
+        The code or the file that was audited.
+    version, call, setup : str or None
+        The code's version, how it was called, and the line that imports it.
+    rtol : str
+        The tolerance, as it was given.
+    seed : int or None
+        None for a results file.
+    notes : tuple of str
+        Warnings about the run.
+
+    Examples
+    --------
+    >>> from exactbound.testing import audit
+    >>> report = audit("binomial_upper", call=lambda k, m, delta: k / m, count=5, regimes="ordinary")
+    >>> report
+    <AuditReport binomial_upper: 5 of 5 failed, 5 unsafe>
+    >>> report.worst[0].unsafe, report.as_json()["cases"]
+    (True, 5)
+    """
 
     function: str
     cases: int
@@ -28,7 +71,7 @@ class AuditReport:
     skipped: int
     max_ulps: Decimal | None
     regimes: Mapping[str, Tally]
-    worst: tuple[Finding, ...]
+    worst: tuple[Failure, ...]
     subject: str
     version: str | None
     call: str | None
@@ -39,8 +82,8 @@ class AuditReport:
     out_of_range: int = 0
     _omissions: Omissions = field(default_factory=Omissions)
 
-    def as_json(self) -> dict[str, object]:
-        """The fields that `--json` prints."""
+    def as_json(self) -> dict[str, Json]:
+        """The fields that `--json` prints, as a dict that `json.dumps` takes."""
         omissions = self._omissions
         return {
             "function": self.function,
@@ -53,7 +96,7 @@ class AuditReport:
             "seed": self.seed,
             "version": exactbound.__version__,
             "regimes": {regime: _counts(tally) for regime, tally in self.regimes.items()},
-            "worst": [_finding_fields(finding) for finding in self.worst],
+            "worst": [_failure_fields(failure) for failure in self.worst],
             "notes": list(self.notes),
             "left_out": omissions.left_out,
             "not_judged": omissions.not_judged,
@@ -77,7 +120,10 @@ class AuditReport:
             lines.append(f"Call: {self.call}")
         lines += ["", *self._table(), "", self._verdict(), *self._caveats()]
         if self.worst:
-            lines += ["", "Worst cases:", *([self.setup] if self.setup else []), *map(finding_line, self.worst)]
+            lines += ["", "Worst cases:"]
+            if self.setup:
+                lines.append(self.setup)
+            lines += map(failure_line, self.worst)
         lines += self._not_judged()
         return "\n".join(map(printable, lines))
 
@@ -133,48 +179,48 @@ class AuditReport:
         return lines
 
 
-def finding_line(finding: Finding) -> str:
+def failure_line(failure: Failure) -> str:
     """A line of code with a comment, to paste into a bug report."""
-    parts = [finding.outcome, f"true {finding.value}"]
-    if finding.ulps is not None and finding.relative_error is not None:
-        parts.append(f"off by {size_text(finding.ulps)} ulps, {size_text(finding.relative_error)} relative")
-    if finding.unsafe:
+    parts = [failure.outcome, f"true {failure.value}"]
+    if failure.ulps is not None and failure.relative_error is not None:
+        parts.append(f"off by {size_text(failure.ulps)} ulps, {size_text(failure.relative_error)} relative")
+    if failure.unsafe:
         parts.append("UNSAFE")
-    return f"{finding.call}  # {'; '.join(parts)} [{origin(finding.regime, finding.place)}]"
+    return f"{failure.call}  # {'; '.join(parts)} [{origin(failure.regime, failure.place)}]"
 
 
 def in_order(tallies: Mapping[str, Tally]) -> dict[str, Tally]:
     return {name: tallies[name] for name in (*REGIMES, *tallies) if name in tallies}
 
 
-def worst_of(tallies: Mapping[str, Tally], keep: int) -> tuple[Finding, ...]:
+def worst_of(tallies: Mapping[str, Tally], keep: int) -> tuple[Failure, ...]:
     """Each regime's worst before any regime's second, so that one fault cannot hide the others."""
     ranks = zip_longest(*(tally.worst for tally in tallies.values()))
-    ranked = [sorted(filter(None, rank), key=lambda finding: finding.severity, reverse=True) for rank in ranks]
-    kept = [finding for rank in ranked for finding in rank][:keep]
-    return tuple(sorted(kept, key=lambda finding: finding.severity, reverse=True))
+    ranked = [sorted(filter(None, rank), key=lambda failure: failure.severity, reverse=True) for rank in ranks]
+    kept = [failure for rank in ranked for failure in rank][:keep]
+    return tuple(sorted(kept, key=lambda failure: failure.severity, reverse=True))
 
 
 def _size(size: Decimal | None) -> str | None:
     return None if size is None else size_text(size, _JSON_DIGITS)
 
 
-def _counts(tally: Tally | AuditReport) -> dict[str, object]:
+def _counts(tally: Tally | AuditReport) -> dict[str, Json]:
     counts = {key: getattr(tally, key) for key in ("cases", "failed", "unsafe", "no_answer", "skipped")}
     return {**counts, "max_ulps": _size(tally.max_ulps), "out_of_range": tally.out_of_range}
 
 
-def _finding_fields(finding: Finding) -> dict[str, object]:
+def _failure_fields(failure: Failure) -> dict[str, Json]:
     return {
-        "regime": finding.regime,
-        "arguments": {name: x if isinstance(x, int) else repr(x) for name, x in finding.arguments.items()},
-        "call": finding.call,
-        "outcome": finding.outcome,
-        "result": None if finding.result is None else repr(finding.result),
-        "value": finding.value,
-        "ulps": _size(finding.ulps),
-        "relative_error": _size(finding.relative_error),
-        "unsafe": finding.unsafe,
-        "place": finding.place,
-        "line": finding_line(finding),
+        "regime": failure.regime,
+        "arguments": {name: x if isinstance(x, int) else repr(x) for name, x in failure.arguments.items()},
+        "call": failure.call,
+        "outcome": failure.outcome,
+        "result": None if failure.result is None else repr(failure.result),
+        "value": failure.value,
+        "ulps": _size(failure.ulps),
+        "relative_error": _size(failure.relative_error),
+        "unsafe": failure.unsafe,
+        "place": failure.place,
+        "line": failure_line(failure),
     }

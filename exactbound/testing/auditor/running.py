@@ -1,5 +1,7 @@
 """Runs an audit: over a sweep of vectors for code that can be called, or over a file of results."""
 
+from __future__ import annotations
+
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -8,6 +10,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
+from typing import SupportsFloat
 
 from exactbound.errors import InvalidInput, Undecided
 from exactbound.files import open_table
@@ -26,7 +29,9 @@ from exactbound.testing.auditor.results_file import (
 )
 from exactbound.testing.auditor.stalls import Stalls
 from exactbound.testing.auditor.subjects import Subject, open_subject, read_peer
-from exactbound.testing.calls import call_text, read_function, recipe_at, takes_counts
+from exactbound.testing.calls import Function, call_text, read_function, recipe_at, takes_counts
+from exactbound.testing.cases.declaration import PeerName
+from exactbound.testing.cases.drawing import Regimes
 from exactbound.testing.tolerance import DEFAULT_RTOL
 from exactbound.testing.truth import Truth
 from exactbound.testing.vector_sets.generation import DEFAULT_COUNT, Sweep
@@ -45,24 +50,68 @@ Progress = Callable[[int, int | None], object]
 
 
 def audit(
-    function: object,
+    function: Function,
     *,
-    call: Callable[..., object] | str | None = None,
-    peer: str | None = None,
+    call: Callable[..., SupportsFloat] | str | None = None,
+    peer: PeerName | None = None,
     results: FilePath | None = None,
     rtol: Number = DEFAULT_RTOL,
     count: Count | None = None,
     seed: Count | None = None,
-    regimes: object = None,
+    regimes: Regimes | None = None,
     timeout: Number | None = None,
     max_stalls: Count | None = None,
     worst: Count = DEFAULT_WORST,
     executor: Executor | None = None,
 ) -> AuditReport:
-    """Judge one of `call`, `peer` or `results` against the true values of a function.
+    """Judge another implementation against a function's true values. Give exactly one of `call`, `peer` and `results`.
 
-    A `call` given as "module:name" runs in a process of its own, so it may hang or crash. A callable runs here.
-    If rows of `results` cannot be judged, the others still are: the error raised holds their report as `report`.
+    Parameters
+    ----------
+    function : str or function
+        One of exactbound's functions that has vectors, or its name, such as "binomial_upper".
+    call : callable or str, optional
+        Code that takes the arguments in order. Given as "module:name" or "file.py:name", it runs in a process of
+        its own, so it may hang or crash. A callable runs here.
+    peer : {"scipy", "statsmodels", "mpmath"}, optional
+        An installed library.
+    results : str or path, optional
+        A table with the function's arguments and a column `result`.
+    rtol : number or str, optional
+        The relative error allowed. The nearest float always passes, and so does a bound's safe rounding.
+    count, seed : int, optional
+        As for `vectors`; by default 2000 and 0. Not with `results`.
+    regimes : str, or list or set of str, optional
+        Judge only these of `REGIMES`, or with `results`, the rows with these labels.
+    timeout : number or str, optional
+        The seconds after which a call counts as hung; by default 2. Not with `results` or a callable.
+    max_stalls : int, optional
+        After this many hangs or crashes, cases as large are skipped; by default 5. Not with `results` or a callable.
+    worst : int, optional
+        How many failures the report keeps, at most 1000.
+    executor : concurrent.futures.Executor, optional
+        Spreads the work on the true values, and changes no result.
+
+    Returns
+    -------
+    AuditReport
+        Failures are counted there, and raise nothing.
+
+    Raises
+    ------
+    InvalidInput, Undecided
+        If rows of `results` cannot be judged. The others still are: the error holds their report as `report`.
+
+    Examples
+    --------
+    >>> import math
+    >>> from exactbound.testing import audit
+    >>> def tail(x):
+    ...     return (1 - math.erf(x / math.sqrt(2))) / 2
+    >>> audit("gaussian_tail", call=tail, count=20, regimes="ordinary").failed
+    0
+    >>> audit("gaussian_tail", call=tail, count=20, regimes="tiny-delta").failed
+    20
     """
     sources = {"call": call, "peer": peer, "results": results}
     sweep = {"count": count, "seed": seed, "regimes": regimes, "timeout": timeout, "max_stalls": max_stalls}
@@ -87,7 +136,7 @@ class Auditor:
     prefix: str  # "--" if messages should name flags
 
     @staticmethod
-    def read(function: object, rtol: object, worst: object, prefix: str = "") -> "Auditor":
+    def read(function: object, rtol: object, worst: object, prefix: str = "") -> Auditor:
         judge = Judge(read_function(function), read_nonnegative(f"{prefix}rtol", rtol))
         keep = read_count(f"{prefix}worst", worst, 0, _MAX_WORST)
         return Auditor(judge, rtol.strip() if isinstance(rtol, str) else shown(rtol), keep, prefix)
@@ -117,7 +166,9 @@ class Auditor:
         return self._of_file(sources["results"], labels, executor, progress)
 
     def _name(self, argument: str) -> str:
-        return self.prefix + argument.replace("_", "-").replace("regimes", "regime") if self.prefix else argument
+        if not self.prefix:
+            return argument
+        return self.prefix + argument.replace("_", "-").replace("regimes", "regime")
 
     def _of_code(
         self, kind: str, source: object, options: Mapping[str, object], executor: Executor | None, progress: Progress
@@ -177,9 +228,11 @@ class Auditor:
                 for regime, tally in found.items():
                     tallies[regime].add(tally, self.keep)
                     done += tally.cases
-                drifted, first_drifted = drifted + len(places), first_drifted or "".join(places[:1])
+                if places and not drifted:
+                    first_drifted = places[0]
+                drifted += len(places)
                 read = done + omissions.not_judged + omissions.left_out
-                progress(read, total and max(total, read))
+                progress(read, None if total is None else max(total, read))
         if drifted:
             table.notes.append(
                 f"{table.source}: in {drifted} rows, first at {first_drifted}, the arguments no longer give the "

@@ -18,7 +18,7 @@ class Stalls:
     _sizes: list[tuple[int, ...]] = field(default_factory=list)
     _regimes: set[str] = field(default_factory=set)
 
-    def add(self, regime: str, arguments: Arguments, *, answered: bool = False) -> None:
+    def add(self, regime: str, arguments: Arguments, *, answered: bool) -> None:
         """Note a costly call. A slow answer may be a busy machine's, so alone it is no stall."""
         if not answered:
             self._regimes.add(regime)

@@ -3,6 +3,8 @@
 A later format may add columns at the end. It never renames or drops one, or changes what one means.
 """
 
+from __future__ import annotations
+
 import json
 import math
 from collections.abc import Callable, Iterator
@@ -75,7 +77,32 @@ class Writer:
 
 
 def read_vectors(path: FilePath) -> Iterator[Vector]:
-    """Yield the vectors of a file written by `exactbound vectors`, in this version or any earlier one."""
+    """Read a file written by `exactbound vectors`, in this version or any earlier one.
+
+    Parameters
+    ----------
+    path : str or path
+        A CSV or JSON file; "-" is standard input.
+
+    Yields
+    ------
+    Vector
+        As written. The arguments are checked, but the values are not computed again.
+
+    Raises
+    ------
+    InvalidInput
+        On reaching a row that cannot be read, or whose format is newer than this version.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from exactbound.testing import read_vectors
+    >>> header = "x,value,nearest,down,up,regime,function,format_version"
+    >>> _ = Path("vectors.csv").write_text(header + "\\n0.0,0.5,0.5,0.5,0.5,edges,gaussian_tail,1\\n")
+    >>> [(vector.arguments, vector.nearest) for vector in read_vectors("vectors.csv")]
+    [({'x': 0.0}, 0.5)]
+    """
     known = (*ANSWERS, *PROVENANCE)
     with open_table(path, known) as table:
         columns = {name: column_of(table, name) for name in (*ANSWERS, "function", "format_version")}

@@ -1,11 +1,13 @@
 """Seeded test vectors. They are drawn in blocks, each from its own seed, so any process can make any block."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from itertools import chain
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from exactbound.declarations.definitions import Definition, whole_number
 from exactbound.errors import Undecided
@@ -13,8 +15,8 @@ from exactbound.inputs import DIGITS, Count, read_count
 from exactbound.registry import FUNCTIONS
 from exactbound.results.enclosure import Enclosure
 from exactbound.results.floats import Floats
-from exactbound.testing.calls import Arguments, read_function
-from exactbound.testing.cases.drawing import draw, read_regimes
+from exactbound.testing.calls import Arguments, Function, read_function
+from exactbound.testing.cases.drawing import Regimes, draw, read_regimes
 from exactbound.testing.cases.hard_to_round import is_hard
 from exactbound.testing.truth import Truth
 from exactbound.workers import read_executor, run_chunks
@@ -34,10 +36,33 @@ _MAX_TRIES = 10_000
 
 @dataclass(frozen=True)
 class Vector:
-    """One test case. `value` is the true value to 40 digits; the next three are its correct roundings."""
+    """A test vector: float arguments, the true value there, and its correct roundings.
+
+    Attributes
+    ----------
+    function : str
+        The function's name.
+    arguments : mapping of str to int or float
+        In the function's order. A count is an int.
+    value : str
+        The true value to 40 significant digits: a bound's rounded outward, and others' to nearest.
+    nearest, down, up : float
+        Its correct roundings to binary64. For a quantile, each is the count itself.
+    regime : str
+        The one of `REGIMES` that it was drawn from.
+
+    Examples
+    --------
+    >>> from exactbound.testing import vectors
+    >>> vector = next(vectors("binomial_upper"))
+    >>> list(vector.arguments), vector.regime
+    (['k', 'm', 'delta'], 'ordinary')
+    >>> vector.down <= vector.reference() <= vector.up
+    True
+    """
 
     function: str
-    arguments: Mapping[str, Any]
+    arguments: Mapping[str, float]
     value: str
     nearest: float
     down: float
@@ -45,7 +70,17 @@ class Vector:
     regime: str
 
     def reference(self, digits: Count = DIGITS) -> Enclosure | int:
-        """The library's own result for these arguments."""
+        """The library's own result for these arguments.
+
+        Parameters
+        ----------
+        digits : int, optional
+            The significant digits to prove. A quantile is an exact int, and ignores this.
+
+        Returns
+        -------
+        Enclosure or int
+        """
         function = FUNCTIONS[self.function]
         if function.returns_count:
             return function.count(**self.arguments)
@@ -75,7 +110,7 @@ class Sweep:
     regimes: tuple[str, ...]
 
     @staticmethod
-    def read(function: object, count: object, seed: object, regimes: object, prefix: str = "") -> "Sweep":
+    def read(function: object, count: object, seed: object, regimes: object, prefix: str = "") -> Sweep:
         entry = read_function(function)
         return Sweep(
             entry.name,
@@ -101,9 +136,9 @@ class Sweep:
         for index in block:
             lap, slot = divmod(index, len(slots))
             regime, turn = slots[slot]
-            half, is_free = divmod(lap * shares[regime] + turn, 2)
-            on_grid = regime == "round-numbers" and not is_free
-            cases.append(next_case(function, regime, random, self.seed + half if on_grid else None))
+            earlier = lap * shares[regime] + turn
+            on_grid = regime == "round-numbers" and earlier % 2 == 0
+            cases.append(next_case(function, regime, random, self.seed + earlier // 2 if on_grid else None))
         return cases
 
     def vectors(self, block: range) -> list[Vector]:
@@ -112,14 +147,43 @@ class Sweep:
 
 
 def vectors(
-    function: object,
+    function: Function,
     *,
     count: Count = DEFAULT_COUNT,
     seed: Count = 0,
-    regimes: object = None,
+    regimes: Regimes | None = None,
     executor: Executor | None = None,
 ) -> Iterator[Vector]:
-    """Yield `count` test vectors for a function, given by its name. They don't depend on the executor."""
+    """Draw seeded test vectors for a function: those that `exactbound vectors` writes.
+
+    Parameters
+    ----------
+    function : str or function
+        One of exactbound's functions that has vectors, or its name, such as "binomial_upper".
+    count : int, optional
+        How many. A longer run begins with the vectors of a shorter one.
+    seed : int, optional
+        From 0 to 2^53.
+    regimes : str, or list or set of str, optional
+        Draw only from these of `REGIMES`. By default, from all that the function has.
+    executor : concurrent.futures.Executor, optional
+        Spreads the work on the true values, and changes no result.
+
+    Returns
+    -------
+    iterator of Vector
+        They are computed as they are needed.
+
+    Notes
+    -----
+    What a seed draws may change between versions, and in the last bit between platforms. To fix the cases, keep a file.
+
+    Examples
+    --------
+    >>> from exactbound.testing import vectors
+    >>> [vector.regime for vector in vectors("kl_upper", count=3)]
+    ['ordinary', 'edges', 'few-errors']
+    """
     sweep = Sweep.read(function, count, seed, regimes)
     return chain.from_iterable(run_chunks(sweep.vectors, sweep.blocks, executor=read_executor(executor)))
 

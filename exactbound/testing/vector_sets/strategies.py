@@ -6,16 +6,39 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from exactbound.errors import MissingExtra
-from exactbound.testing.calls import read_function
-from exactbound.testing.cases.drawing import read_regimes
+from exactbound.testing.calls import Function, read_function
+from exactbound.testing.cases.drawing import Regimes, read_regimes
 from exactbound.testing.vector_sets.generation import Vector, next_case, try_case
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 
-def vector_strategy(function: object, *, regimes: object = None) -> SearchStrategy[Vector]:
-    """A strategy of vectors for a function, from one regime, from several, or by default from all."""
+def vector_strategy(function: Function, *, regimes: Regimes | None = None) -> SearchStrategy[Vector]:
+    """A Hypothesis strategy of test vectors for a function. It needs the `testing` extra.
+
+    Parameters
+    ----------
+    function : str or function
+        One of exactbound's functions that has vectors, or its name, such as "binomial_upper".
+    regimes : str, or list or set of str, optional
+        Draw only from these of `REGIMES`. By default, from all that the function has.
+
+    Returns
+    -------
+    hypothesis.strategies.SearchStrategy of Vector
+
+    Examples
+    --------
+    >>> from statistics import NormalDist
+    >>> from hypothesis import given, settings
+    >>> from exactbound.testing import assert_close, vector_strategy
+    >>> @settings(deadline=None, max_examples=10)
+    ... @given(vector_strategy("gaussian_tail", regimes="ordinary"))
+    ... def test_tail(vector):
+    ...     assert_close(NormalDist().cdf(-vector.arguments["x"]), vector)
+    >>> test_tail()
+    """
     try:
         from hypothesis import strategies
     except ImportError:
