@@ -28,7 +28,7 @@ from contextvars import ContextVar
 from dataclasses import asdict, dataclass, field
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache, wraps
+from functools import cached_property, lru_cache, wraps
 from itertools import count
 from typing import Any, ClassVar, NoReturn, TextIO, TypeVar
 
@@ -677,7 +677,7 @@ class Claim:
     value: Number
     share: Fraction
 
-    @property
+    @cached_property
     def level(self) -> Level:
         return self.row.level([*self.row.delta.product(), (self.share, 1)])
 
