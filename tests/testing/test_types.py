@@ -12,8 +12,10 @@ from exactbound.testing import REGIMES, assert_close, assert_safe, audit, vector
 vector = next(vectors(eb.binomial_upper, count=1, regimes=REGIMES))
 vectors(eb.binomial_ppf, regimes={"ties"}), vectors("kl_upper", regimes=["edges"]), vector_strategy("kl_lower")
 delta: float = vector.arguments["delta"]
-assert_close(vector.nearest, vector), assert_close("0.5", eb.gaussian_tail(0), ulps=1)
-assert_safe(vector.up, vector), assert_safe(1, eb.kl_upper(0.5, 1))
+assert_close(vector.nearest, vector)
+assert_close("0.5", eb.gaussian_tail(0), ulps=1)
+assert_safe(vector.up, vector)
+assert_safe(1, eb.kl_upper(0.5, 1))
 report = audit("gaussian_tail", call=lambda x: 0.25, count=1, regimes="ordinary")
 counted: int = report.regimes["ordinary"].failed + len(report.worst[0].outcome)
 """
