@@ -6,11 +6,13 @@ import resource
 import signal
 import sys
 import time
+import warnings
 from collections import Counter
 from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
+from exactbound.errors import DoubtfulInput
 from stress import cases, parsers
 from stress.cases import Case
 
@@ -46,6 +48,8 @@ def _set_caps() -> None:
         raise Hang
 
     signal.signal(signal.SIGPROF, hang)
+    # Damaged input is doubtful on purpose.
+    warnings.simplefilter("ignore", DoubtfulInput)
     resource.setrlimit(resource.RLIMIT_AS, (_BYTES, _BYTES))
 
 
