@@ -1,6 +1,5 @@
 """What a user's type checker makes of results."""
 
-
 import mpmath
 
 from exactbound.results.endpoint import Mpf
