@@ -367,6 +367,27 @@ def test_a_bad_guess_at_the_raised_error_proves_nothing(monkeypatch):
     assert lo < 0.33 < 0.34 < hi
 
 
+@pytest.mark.parametrize("guess", [Fraction(1, 5), Fraction(1, 2)])
+def test_an_end_of_the_raised_error_needs_a_proved_sign(monkeypatch, guess):
+    """The root is 0.33..., and kl is enclosed too widely on the side of the guess where the root lies."""
+    ln_product, exp_kl = checker.ln_product, checker.exp_kl
+
+    def blurred(q):
+        if not isinstance(q, Fraction):
+            return ln_product(q, 20)
+        if (q > guess) == (guess < 0.33):
+            return span(-9, 9, 20)
+        return ln_product(exp_kl(Fraction(1, 10), q, 1), 20)
+
+    monkeypatch.setattr(Interval, "scaled", lambda self: (0, 0))
+    monkeypatch.setattr(checker, "first_guess", lambda error, budget: guess)
+    monkeypatch.setattr(checker, "exp_kl", lambda error, q, times: q)
+    monkeypatch.setattr(checker, "ln_product", lambda q, digits: blurred(q))
+    row = claim_of(pac_bayes("0.1", "0", 5, draws=30, draws_delta="0.01"), "0.05", "upper", "0.5").row
+    lo, hi = row.raised_error(20)
+    assert lo < 0.33 < 0.34 < hi
+
+
 @pytest.mark.parametrize("wide", ["error", "budget", "kl"])
 def test_pac_bayes_decides_nothing_from_enclosures_that_overlap(monkeypatch, wide):
     """The bound is 0.1758; one enclosure at a time is made too wide to tell on which side of it a value lies."""
