@@ -244,5 +244,5 @@ MUTANTS: dict[str, tuple[str, list[Mutant]]] = {
     "results/rounding.py": (_ROUNDING_TESTS, _ROUNDING),
     "results/floats.py": (_ROUNDING_TESTS, _FLOATS),
     "results/enclosure.py": ("tests/results", _ENCLOSURE),
-    "verify.py": ("tests/test_verify.py", CHECKER),
+    "verify.py": ("tests/test_verify.py tests/test_verify_catoni.py", CHECKER),
 }
