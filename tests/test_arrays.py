@@ -31,6 +31,7 @@ def test_broadcasting_with_repeated_values():
     expected = [[float(exactbound.binomial_lower(row[0], each, "0.05")) for each in m] for row in k]
     assert arrays.binomial_lower(k, m, "0.05").tolist() == expected
     assert arrays.binomial_lower(np.empty((0, 3)), m, 0.05).shape == (0, 3)
+    assert [side.shape for side in arrays.binomial_interval([], 0, 0.05)] == [(0,), (0,)]
     assert type(arrays.gaussian_tail(0)) is np.float64
 
 

@@ -36,6 +36,9 @@ def evaluate(
     labelled = labelled_argument({parameter.name: value for parameter, value in numbers.values()})
     arrays = {parameter.name: as_array(parameter.name, value) for parameter, value in numbers.values()}
     shape = common_shape(arrays, labelled)
+    if 0 in shape:
+        # No element is refused, so an empty group may come with m = 0.
+        return tuple(_labelled_like(np.empty(shape), labelled) for _ in sides)
     columns = {name: read_each(parameter, arrays[parameter.name]) for name, (parameter, _) in numbers.items()}
     if len(sides) == 2 and (doubt := next(filter(None, map(doubt_about_level, columns["delta"][0])), None)):
         warn(doubt)
@@ -52,7 +55,7 @@ def evaluate(
             found += floats
             if fault is not None:
                 raise located(fault, "result", int(firsts[len(found)]), shape)
-    by_side = np.array(found, np.float64).reshape(-1, len(sides)).T
+    by_side = np.array(found, np.float64).T
     return tuple(_labelled_like(each[places].reshape(shape), labelled) for each in by_side)
 
 

@@ -28,7 +28,9 @@ def amount_text(name: str, number: Real, written: str) -> str:
     if number == ZERO:
         return "0"
     if compare(number, _LEAST_AMOUNT) < 0 or compare(number, _MOST_AMOUNT) > 0:
-        raise refusal(name, written, "0, or from 1e-5000 to 1e60, so that a certificate can hold it", LimitExceeded)
+        raise refusal(
+            name, written, "from 1e-5000 to 1e60 unless it is 0, so that a certificate can hold it", LimitExceeded
+        )
     return exact_text(name, number, written)
 
 

@@ -111,6 +111,10 @@ def test_a_tally_is_no_quotient(cli, line):
     assert "not two" in cli(line.format(1, "60000/10000")).refusal
 
 
+def test_a_command_names_the_least_count_that_it_takes(cli):
+    assert "m must be a whole number, at least 1" in cli("pac-bayes 0.02 5 x").refusal
+
+
 def test_a_coarse_rate_is_remarked_on(cli):
     assert "rounding and not the sample" in cli("interval --accuracy 1.0 10000").err
     assert cli("interval --accuracy 76.1% 50000").err == ""

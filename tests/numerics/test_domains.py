@@ -221,6 +221,7 @@ CONSTRUCTORS = {
     ex.Product: (TWO_NUMBERS, product),
     ex.both: (TWO_NUMBERS, product),
     ex.Both: (TWO_NUMBERS, product),
+    ex.probability_product: ((number,) * 3, lambda a, b, c: product(product(a, b), c)),
     ex.divide: (TWO_NUMBERS, quotient),
     ex.Reciprocal: (ONE_NUMBER, lambda x: quotient(arb(1), x)),
     ex.log: (ONE_NUMBER, logarithm),
@@ -281,9 +282,9 @@ def constructors_in(module):
 
 
 def test_every_constructor_is_listed():
-    found = set()
+    found = set(constructors_in(catoni))
     for package in (exactbound.numerics, exactbound.distributions):
-        for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             found.update(constructors_in(importlib.import_module(module.name)))
     assert found - {Real, real.Probability, ex.Linear} == set(CONSTRUCTORS)
 

@@ -78,7 +78,8 @@ def _with_counts(theorem: Theorem, parameters: list[Parameter[Any]], typed: dict
     examples, result = theorem.examples.name, theorem.result.name
     for parameter in parameters:
         if parameter.domain.kind == "count" and parameter.name in given and parameter.name != result:
-            given[parameter.name] = parameter.read(read_tally(parameter.name, given[parameter.name]))
+            text = given[parameter.name]
+            given[parameter.name] = read_tally(parameter.name, text) if "/" in text else parameter.read(text)
     if (aside := theorem.set_aside) is not None:
         read_counts(given[aside.name], given[examples], names=(aside.name, examples))
     if theorem.takes_count:
