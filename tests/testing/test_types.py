@@ -1,9 +1,6 @@
 """What a user's type checker makes of the testing tools."""
 
-import re
-from pathlib import Path
-
-from mypy import api
+from tests.user_types import lines_refused
 
 ACCEPTED = """
 import exactbound as eb
@@ -31,12 +28,5 @@ REFUSED = [
 ]
 
 
-def test_ordinary_use_runs_and_checks_and_wrong_use_is_refused(tmp_path, monkeypatch):
-    exec(ACCEPTED, {})
-    monkeypatch.setenv("MYPYPATH", str(Path(__file__).parents[2]))
-    monkeypatch.chdir(tmp_path)
-    Path("use.py").write_text(ACCEPTED + "\n".join(REFUSED), encoding="utf-8")
-    report = api.run(["--strict", "--ignore-missing-imports", "--follow-imports=silent", "use.py"])[0]
-    first = ACCEPTED.count("\n") + 1
-    lines = {int(line) for line in re.findall(r"^use\.py:(\d+): error", report, re.MULTILINE)}
-    assert lines == set(range(first, first + len(REFUSED))), report
+def test_ordinary_use_runs_and_checks_and_wrong_use_is_refused(tmp_path):
+    assert lines_refused(ACCEPTED, REFUSED, tmp_path) == REFUSED
