@@ -50,6 +50,8 @@ MAX_WORK = 5 * 10**9  # for one claim, in the units of `spend`
 
 SUM_DIGITS = MAX_CHARACTERS + 100  # in sums of shares and of failure probabilities
 INTEGRAL_FROM = 2000  # times the digits: the counts from which an integral is quicker than its sum
+# At up to so many digits, a sum that may stop early stays the quicker up to so large a count.
+FEW_DIGITS, SHORT_SUMS_BELOW = 100, 4 * 10**6
 
 
 class InvalidCertificate(ValueError):
@@ -409,7 +411,8 @@ def series(top: int, bottom: int, step: int, factor: Interval) -> Iterator[tuple
 def sum_enclosures(top: int, bottom: int, step: int, factor: Interval) -> Iterator[tuple[int, int]]:
     """Enclose the sum of `series` by the quicker way. Its terms grow in number with the counts; an integral's don't."""
     digits = factor.digits
-    if min(top, bottom) < INTEGRAL_FROM * digits:
+    size = min(top, bottom)
+    if size < INTEGRAL_FROM * digits or (digits <= FEW_DIGITS and size < SHORT_SUMS_BELOW):
         yield from series(top, bottom, step, factor)
     else:
         # The sum rises with the factor.

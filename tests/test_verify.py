@@ -217,7 +217,8 @@ def test_integrals_contain_the_truth(digits, step):
         assert hi - lo < 10 ** len(str(bottom))
 
 
-def test_an_integral_takes_each_end_of_its_factor():
+def test_an_integral_takes_each_end_of_its_factor(monkeypatch):
+    monkeypatch.setattr(checker, "SHORT_SUMS_BELOW", 0)
     sums = [exact_series(2000, 2001, 1, Fraction(x)) * 10 for x in ("0.8", "0.9")]
     ((lo, hi),) = checker.sum_enclosures(2000, 2001, 1, span("0.8", "0.9", 1))
     assert lo <= sums[0] < sums[1] <= hi
