@@ -5,11 +5,13 @@ import os
 import pkgutil
 import platform
 import sys
+import warnings
 from importlib.metadata import version
 from pathlib import Path
 
 from benchmarks import suites
 from benchmarks.measure import Report
+from exactbound.errors import DoubtfulInput
 
 _PACKAGES = ("gmpy2", "mpmath", "numpy", "scipy", "statsmodels", "python-flint", "scikit-learn")
 
@@ -31,6 +33,8 @@ def main(names: list[str]) -> int:
     packages = ", ".join(f"{name} {version(name)}" for name in _PACKAGES)
     print(f"{processor()}, {os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}, {packages}")
     report = Report()
+    # Some suites give odd input on purpose.
+    warnings.simplefilter("ignore", DoubtfulInput)
     for name in names or known:
         print(f"\n## {name}", flush=True)
         importlib.import_module(f"{suites.__name__}.{name}").run(report)
