@@ -21,6 +21,7 @@ from exactbound.files.table import (
 
 # In order of preference. Tab leads so that a lone column keeps its decimal commas.
 _SEPARATORS = "\t;,| "
+_QUOTED = re.compile(r'"[^"]*"')
 _NUMBERED_IN_QUOTES = re.compile(r'"\d+"([\t;, ])\S')
 
 
@@ -67,6 +68,10 @@ def find_header(sample: list[str], known: Collection[str]) -> Header | None:
 def _splits_at_spaces(lines: list[str], width: int, score: int) -> bool:
     """Tell a header that is separated by spaces from a title that mentions some columns."""
     below = next((line for line in lines[1:] if line.strip()), "")
+    # Where spaces only follow another separator, they would also split a name such as "train accuracy".
+    header, row = _QUOTED.sub("", lines[0]), _QUOTED.sub("", below)
+    if any(f"{other} " in header and f"{other} " in row for other in ",;|"):
+        return False
     return (score > 1 or '"' in lines[0]) and len(below.split()) >= width - 1 > 0 and bool(re.search(r"\d", below))
 
 

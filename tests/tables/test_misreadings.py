@@ -314,3 +314,10 @@ def test_singles_saved_as_text_find_their_counts(read, whole):
 def test_only_numbers_that_could_be_mistaken_for_positions_name_the_rows(read):
     assert names(read(",n,correct,fold\n0,10,9,0\n1,10,8,1\n")) == ["0", "1"]
     assert names(read("params,n,errors\n25000000,10,1\n50000000,10,2\n")) == ["1", "2"]
+
+
+@pytest.mark.parametrize("separator", [", ", "; ", " | "])
+def test_spaces_after_a_separator_do_not_split_a_header(read, separator):
+    lines = [["model", "n", "train errors", "error (%)"], ["wide net", "1000", "3", "2.8"]]
+    result = read("\n".join(map(separator.join, lines)))
+    assert (names(result), errors(result)) == (["wide net"], [[28, 28]])
