@@ -180,12 +180,12 @@ def doubt_about_level(delta: Real) -> str | None:
     )
 
 
-def read_interval_level(delta: object, confidence: object) -> Real:
-    """As `read_level`, with a warning if δ looks like a confidence."""
-    level = read_level(delta, confidence)
-    if doubt := doubt_about_level(level):
-        warn(doubt)
-    return level
+def warn_of_levels(deltas: Iterable[Real]) -> None:
+    """One warning, if the δ of any of these intervals looks like a confidence."""
+    for delta in deltas:
+        if doubt := doubt_about_level(delta):
+            warn(doubt)
+            return
 
 
 def read_whole(name: str, value: object, least: int | None = 0) -> Rational:

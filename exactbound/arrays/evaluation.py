@@ -12,8 +12,8 @@ import numpy as np
 from exactbound.arrays.elements import Array, as_array, common_shape, located, read_each
 from exactbound.declarations.definitions import Definition, for_one_side
 from exactbound.declarations.parameters import Given, Values
-from exactbound.errors import InvalidInput, Undecided, warn
-from exactbound.inputs import doubt_about_level, read_choice
+from exactbound.errors import InvalidInput, Undecided
+from exactbound.inputs import read_choice, warn_of_levels
 from exactbound.results.enclosure import SAFE_ROUNDING
 from exactbound.results.floats import rounded_float
 from exactbound.results.rounding import ROUNDINGS, Rounding
@@ -40,8 +40,8 @@ def evaluate(
         # No element is refused, so an empty group may come with m = 0.
         return tuple(_labelled_like(np.empty(shape), labelled) for _ in sides)
     columns = {name: read_each(parameter, arrays[parameter.name]) for name, (parameter, _) in numbers.items()}
-    if len(sides) == 2 and (doubt := next(filter(None, map(doubt_about_level, columns["delta"][0])), None)):
-        warn(doubt)
+    if len(sides) == 2:
+        warn_of_levels(columns["delta"][0])
 
     codes = np.stack([np.broadcast_to(code, shape).ravel() for _, code in columns.values()], axis=1)
     firsts, places = _distinct_rows(codes)

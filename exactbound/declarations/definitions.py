@@ -7,8 +7,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from exactbound.declarations.parameters import Constraint, Given, OneOf, Parameter, Values, members_of
-from exactbound.errors import warn
-from exactbound.inputs import Count, doubt_about_level
+from exactbound.inputs import Count, warn_of_levels
 from exactbound.numerics.expressions import both, clipped, total
 from exactbound.numerics.rational import HALF, Rational
 from exactbound.numerics.real import Real
@@ -135,8 +134,7 @@ class TwoSided(Declared):
 
     def interval(self, digits: Count, **given: object) -> Interval:
         values = self.upper.read(given)
-        if doubt := doubt_about_level(values["delta"]):
-            warn(doubt)
+        warn_of_levels([values["delta"]])
         halved = for_one_side(values)
         return Interval(self.lower.bound_at(halved, digits), self.upper.bound_at(halved, digits))
 

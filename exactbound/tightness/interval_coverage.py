@@ -16,9 +16,10 @@ from exactbound.inputs import (
     Number,
     read_choice,
     read_count,
-    read_interval_level,
+    read_level,
     read_probability,
     refusal,
+    warn_of_levels,
 )
 from exactbound.numerics.expressions import add, both, divide, log, multiply, sqrt, subtract
 from exactbound.numerics.precision import compare
@@ -175,7 +176,9 @@ def _read(m: Count, method: str, delta: Number, confidence: Number | None) -> tu
     examples, chosen = read_count("m", m, 1), read_choice("method", method, INTERVAL_METHODS)
     if chosen == "two-sigma" and examples < 2:
         raise refusal("m", m, "at least 2 for the two-sigma interval, whose variance divides by m - 1")
-    return examples, chosen, read_interval_level(delta, confidence)
+    level = read_level(delta, confidence)
+    warn_of_levels([level])
+    return examples, chosen, level
 
 
 def _coverage(m: int, p: Real, method: IntervalMethod, delta: Real) -> Real:

@@ -24,8 +24,8 @@ from exactbound.cli.options import (
 from exactbound.cli.output import Output
 from exactbound.cli.statements import state
 from exactbound.declarations.theorems import counted
-from exactbound.errors import InvalidInput, warn
-from exactbound.inputs import DIGITS, doubt_about_level, read_counts, read_delta
+from exactbound.errors import InvalidInput
+from exactbound.inputs import DIGITS, read_counts, read_delta, warn_of_levels
 from exactbound.numerics.expressions import both
 from exactbound.numerics.rational import HALF
 from exactbound.numerics.real import Real
@@ -76,8 +76,7 @@ def interval(
     output = Output.chosen(as_json, places, significant)
     level = read_delta(chosen_delta(delta, confidence))
     _report(output, ("lower", "upper"), sample, level, method, {"prior": prior, "bits": bits, "nats": nats})
-    if doubt := doubt_about_level(level):
-        warn(doubt)
+    warn_of_levels([level])
 
 
 def _register_side(app: typer.Typer, side: Side, direction: str, example: str) -> None:
