@@ -78,11 +78,16 @@ def refusal(name: str, value: object, allowed: str, kind: type[InvalidInput] = I
     return kind(f"{name} must be {allowed}, but is {shown(value)}")
 
 
+def exact_float(number: float) -> Rational:
+    """The value of a finite float, or of an int."""
+    numerator, power_of_two = number.as_integer_ratio()
+    return rational(numerator, 1, 1 - power_of_two.bit_length())
+
+
 def read_real(name: str, value: object, *, infinite: bool = False) -> Real:
     """Any number. Where `infinite` allows it, that may be an infinite result, float or Decimal, but not text."""
     if type(value) is float and math.isfinite(value):
-        numerator, power_of_two = value.as_integer_ratio()
-        return rational(numerator, 1, 1 - power_of_two.bit_length())
+        return exact_float(value)
     recipe = value if isinstance(value, Real) else getattr(value, "_recipe", None)
     if isinstance(recipe, Real):
         if isinstance(recipe, Infinite) and not infinite:

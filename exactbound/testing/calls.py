@@ -6,18 +6,12 @@ from typing import Any, TypeAlias
 
 from exactbound.declarations.definitions import Definition
 from exactbound.inputs import read_choice, refusal
-from exactbound.numerics.rational import Rational, rational
 from exactbound.numerics.real import Real
 from exactbound.registry import FUNCTIONS
 from exactbound.results.enclosure import Enclosure
 
 Function: TypeAlias = str | Callable[..., Enclosure | int]  # one of exactbound's, or its name
 Arguments: TypeAlias = tuple[Any, ...]  # in the function's order: an int for a count, otherwise a float
-
-
-def exact(number: float) -> Rational:
-    numerator, denominator = number.as_integer_ratio()
-    return rational(numerator, 1, 1 - denominator.bit_length())
 
 
 def read_function(function: object) -> Definition:

@@ -5,6 +5,7 @@ from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from typing import NamedTuple
 
 from exactbound.errors import Undecided
+from exactbound.inputs import exact_float
 from exactbound.numerics.expressions import add, divide, multiply, subtract
 from exactbound.numerics.precision import compare
 from exactbound.numerics.rational import ONE, ZERO, rational
@@ -12,7 +13,6 @@ from exactbound.numerics.real import Infinite, Real
 from exactbound.numerics.span import Span
 from exactbound.results.enclosure import SAFE_ROUNDING
 from exactbound.results.floats import FLOAT_BITS, LEAST_ULP, Floats
-from exactbound.testing.calls import exact
 from exactbound.testing.truth import Truth
 
 DEFAULT_RTOL = "1e-8"
@@ -34,7 +34,7 @@ def as_real(number: float) -> Real:
     """Any int, and any float but NaN."""
     if isinstance(number, float) and math.isinf(number):
         return Infinite(1 if number > 0 else -1)
-    return exact(number)
+    return exact_float(number)
 
 
 def accepted(truth: Truth, floats: Floats) -> tuple[float, ...]:

@@ -5,10 +5,11 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
+from exactbound.inputs import exact_float
 from exactbound.numerics.rational import HALF, rational
 from exactbound.registry import FUNCTIONS
 from exactbound.results.floats import FLOAT_BITS
-from exactbound.testing.calls import Arguments, exact, recipe_at
+from exactbound.testing.calls import Arguments, recipe_at
 from exactbound.testing.cases.declaration import Cases, Edge, ExactCase, Peer, in_mpmath, in_scipy
 from exactbound.testing.cases.kl import at_divergence
 from exactbound.testing.cases.regimes import TYPED_RATES, Situation, edge_probability, nudged, spread
@@ -169,7 +170,7 @@ def _exact_limit(random: Random, *, upper: bool) -> ExactCase:
         return ExactCase((0, 1, odd / 2**54), rational(2**54 - odd, 1, -54))
     k, m, p, level = _exact_level(random, not upper)
     # The lower limit solves Pr[X ≥ k] = δ, and Pr[X > k] is Pr[X ≥ k + 1].
-    return ExactCase((k if upper else k + 1, m, level), exact(p))
+    return ExactCase((k if upper else k + 1, m, level), exact_float(p))
 
 
 def _exact_occam(random: Random) -> ExactCase:
