@@ -15,7 +15,6 @@ from exactbound.cli.commands.table import (
     Plot,
     Sides,
     doubts_left_to_notes,
-    given,
 )
 from exactbound.cli.options import Json, Places, Significant
 
@@ -61,6 +60,7 @@ def grid(
             percent=percent,
             places=places,
             significant=digits,
-            **given(delta=delta, confidence=confidence),
+            delta=delta,
+            confidence=confidence,
         )
     destination.deliver(result)

@@ -5,7 +5,7 @@ import sys
 import warnings
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -101,11 +101,6 @@ def doubts_left_to_notes() -> AbstractContextManager[object]:
     return warnings.catch_warnings(action="ignore", category=DoubtfulInput)
 
 
-def given(**options: str | None) -> dict[str, Any]:
-    """The options that were given, so that the rest keep the library's defaults."""
-    return {name: value for name, value in options.items() if value is not None}
-
-
 def register(app: typer.Typer) -> None:
     app.command(rich_help_panel=TABLES_PANEL)(table)
 
@@ -169,7 +164,9 @@ def table(
             decimal=decimal,
             encoding=encoding,
             sheet=sheet,
-            **given(delta=delta, confidence=confidence, examples=examples),
+            delta=delta,
+            confidence=confidence,
+            examples=examples,
         )
     destination.deliver(result)
 
