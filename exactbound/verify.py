@@ -25,7 +25,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache, wraps
@@ -556,6 +556,13 @@ def read_number(where: str, found: object) -> Number:
     return number
 
 
+def read_decimal(where: str, found: object) -> Number:
+    number = read_number(where, found)
+    if not DECIMAL.fullmatch(number.text):
+        raise invalid(where, found, 'a decimal such as "0.4668"')
+    return number
+
+
 def read_probability(where: str, found: object) -> Number:
     number = read_number(where, found)
     if number.coefficient <= 0 or number.exceeds_one():
@@ -639,7 +646,13 @@ class Row(ABC):
     required: ClassVar[Mapping[str, Field]]
     optional: ClassVar[Mapping[str, Field]] = {}
     sides: ClassVar[tuple[str, ...]]
-    subject: ClassVar[str]  # what is bounded, with {} for "error" or "accuracy"
+    subject: ClassVar[str]  # what is bounded, with {} for `error_name` or "accuracy"
+    error_name: ClassVar[str] = "error"
+    is_difference: ClassVar[bool] = False  # if so, a value is negated to speak of accuracy, and not taken from 1
+    takes_rate: ClassVar[bool] = True
+    pools_shares: ClassVar[bool] = False  # if one event gives both sides, each may use the other's share too
+    witnesses: ClassVar[tuple[str, ...]] = ()  # the names of the numbers that each claim must bring
+    refutation: ClassVar[str] = "this is tighter than the theorem allows"
 
     label: str
     examples: int
@@ -650,9 +663,9 @@ class Row(ABC):
     def is_safe(self, claim: Claim) -> bool:
         """Decide a claim about this row, or raise BeyondLimits."""
 
-    @abstractmethod
     def covers(self, least: Fraction, greatest: Fraction) -> bool:
-        """Tell whether the inputs allow for every error rate in this range."""
+        """Tell whether the inputs allow for every error rate in this range. A rule that takes a rate overrides it."""
+        return False
 
     @staticmethod
     def unmet_need(keys: Collection[str]) -> str | None:
@@ -671,6 +684,10 @@ class Row(ABC):
         """Return what the guarantee must assume for this row, beyond what it assumes for all."""
         return []
 
+    def remarks(self) -> list[str]:
+        """Return the sentences that the guarantee adds for this row."""
+        return []
+
 
 @dataclass(frozen=True)
 class Claim:
@@ -679,10 +696,12 @@ class Claim:
     side: str
     value: Number
     share: Fraction
+    witness: Mapping[str, Number] = field(default_factory=dict)
+    pooled_share: Fraction = Fraction(0)  # that of the row's other claim, if its rule pools them
 
     @cached_property
     def level(self) -> Level:
-        return self.row.level([*self.row.delta.product(), (self.share, 1)])
+        return self.row.level([*self.row.delta.product(), (self.share + self.pooled_share, 1)])
 
     def precisions(self) -> list[int]:
         of_value, of_examples = len(str(self.value.coefficient)), len(str(self.row.examples))
@@ -694,8 +713,8 @@ class Claim:
 # ---- The holdout, Occam and compression rules: is a binomial tail at most the level? ----
 
 
-def read_size(where: str, found: object, examples: int) -> int:
-    return read_count(where, found, 0, examples)
+def read_size(where: str, found: object, examples: int, left_out: int = 0) -> int:
+    return read_count(where, found, 0, examples - left_out)
 
 
 def read_errors(where: str, found: object, examples: int, left_out: int = 0) -> tuple[int, int]:
@@ -711,7 +730,7 @@ def spelled_errors(errors: list[int]) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class BinomialRow(Row):
+class CountRow(Row):
     """What the rules for a count of errors share."""
 
     errors: tuple[int, int]  # fewest, most
@@ -723,6 +742,11 @@ class BinomialRow(Row):
     def covers(self, least: Fraction, greatest: Fraction) -> bool:
         fewest, most = math.ceil(least * self.trials), math.floor(greatest * self.trials)
         return self.errors[0] <= fewest <= most <= self.errors[1]
+
+
+@dataclass(frozen=True, kw_only=True)
+class BinomialRow(CountRow):
+    """What the rules that invert a binomial tail share."""
 
     def is_safe(self, claim: Claim) -> bool:
         """Decide Pr[Binomial(n, p) ≤ k] ≤ level. A lower bound is an upper bound on the rate of successes."""
@@ -738,7 +762,7 @@ class BinomialRow(Row):
             return True  # no probability exceeds 1
         if value in (0, 1):
             return False  # p = 0, so the tail is 1
-        if n == 2 * k + 1 and value == Decimal("0.5") and is_tie(claim, [(2, -1)]):
+        if n == 2 * k + 1 and value == Decimal("0.5") and is_tie(claim.level, [(2, -1)]):
             return True  # by symmetry the tail is 1/2
 
         for digits in precisions:
@@ -834,9 +858,9 @@ def compare_tail(k: int, n: int, p: Interval, q: Interval, ln_target: Interval) 
     return 0
 
 
-def is_tie(claim: Claim, product: Product) -> bool:
+def is_tie(level: Level, product: Product) -> bool:
     try:
-        return claim.level.equals(product)
+        return level.equals(product)
     except BeyondLimits:
         return False
 
@@ -862,7 +886,7 @@ def binomial_tie(claim: Claim, k: int, n: int) -> bool:
     for i in range(k):
         term = term * (a * (n - i)) // (i + 1)
         total = total * b + term
-    return is_tie(claim, [(total, 1), (p.denominator, -k), *q_power])
+    return is_tie(claim.level, [(total, 1), (p.denominator, -k), *q_power])
 
 
 # ---- The PAC-Bayes rule: is m·kl(error, value) at least divergence + ln(constant/level)? ----
@@ -1064,7 +1088,7 @@ class CatoniRow(StochasticRow):
             if offered.hi < needed.lo:
                 return False
             # If level = (1 − p)^m then needed ≥ p > offered, by as little as p·e^−c, which no precision may show.
-            if digits == first and is_tie(claim, [(1 - p, self.examples)]):
+            if digits == first and is_tie(claim.level, [(1 - p, self.examples)]):
                 return False
             digits += digits // 2
         raise BeyondLimits("the value is too close to the bound to tell them apart")
@@ -1080,9 +1104,223 @@ class CatoniRow(StochasticRow):
         return Interval.of(self.c, digits) * self.error + budget * Fraction(1, self.examples)
 
 
+# ---- The loss and anytime rules: is the likelihood p^(mq)·(1 − p)^(m(1 − q)) at most a threshold? ----
+
+
+@dataclass(frozen=True, kw_only=True)
+class LikelihoodRow(Row):
+    """What the rules share whose bounds lie where the likelihood, which peaks at the observed q, has fallen enough."""
+
+    sides = ("lower", "upper")
+
+    @abstractmethod
+    def observed(self, side: str) -> Fraction:
+        """Return the q that is worst for this side."""
+
+    @abstractmethod
+    def threshold(self, level: Level, q: Fraction) -> Level:
+        """Return the likelihood at the bounds."""
+
+    @abstractmethod
+    def is_at_peak(self, level: Level) -> bool:
+        """Tell whether the threshold is the likelihood at q. Otherwise it must be less."""
+
+    def is_safe(self, claim: Claim) -> bool:
+        p, q = Decimal(claim.value.text), self.observed(claim.side)
+        if claim.side == "upper":
+            is_trivial, is_short = p >= 1, p < q
+        else:
+            is_trivial, is_short = p <= 0, p > q
+        if is_trivial or is_short:
+            return is_trivial
+        if self.is_at_peak(claim.level):
+            return True
+        if p == q:
+            return False
+
+        # Now 0 < p < 1, and the likelihood falls strictly from q to p and beyond.
+        wrong, right = self.examples * q, self.examples * (1 - q)
+        threshold, precisions = self.threshold(claim.level, q), claim.precisions()
+        for digits in precisions:
+            # The value is subtracted before it is rounded, so 1 − p loses no digits.
+            rest = Interval.of(1, digits) - Interval(p, p, digits)
+            margin = threshold.ln(digits) - (Interval.of(p, digits).ln() * wrong + rest.ln() * right)
+            if margin.lo > 0:
+                return True
+            if margin.hi < 0:
+                return False
+            if digits == precisions[0] and likelihood_tie(threshold, claim.value, wrong, right):
+                return True
+        raise BeyondLimits("the value is too close to the bound to tell them apart")
+
+
+def likelihood_tie(threshold: Level, p: Number, wrong: Fraction, right: Fraction) -> bool:
+    """Tell whether the threshold is exactly p^wrong·(1 − p)^right, or exactly a number known to be no smaller."""
+    p_power: Product = [(base, power * wrong) for base, power in p.product()]
+    # The likelihood is at most p^wrong, and closer to it than any precision when p is minute.
+    if is_tie(threshold, p_power):
+        return True
+    return abs(p.exponent) <= MAX_EXPANDED_EXPONENT and is_tie(threshold, [*p_power, (1 - p.fraction(), right)])
+
+
+def read_mean(where: str, found: object) -> tuple[Fraction, Fraction]:
+    if not isinstance(found, list) or len(found) != 2:
+        raise invalid(where, found, "a pair [least, greatest]")
+    least, greatest = (read_proportion(f"{where}[{i}]", end) for i, end in enumerate(found))
+    if least > greatest:
+        raise invalid(where, found, "a pair [least, greatest], in that order")
+    return least, greatest
+
+
+def spelled_mean(mean: list[str]) -> str:
+    least, greatest = map(spelled, mean)
+    return greatest if least == greatest else f"{least} to {greatest}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class LossRow(LikelihoodRow):
+    """Hoeffding's bound in its kl form, for losses from 0 to 1, at the level δ·share."""
+
+    theorem = "loss"
+    first_version = 2
+    required: ClassVar = {"mean": Field(read_mean, show=spelled_mean)}
+    subject = "true mean {}"
+    error_name = "loss"
+
+    mean: tuple[Fraction, Fraction]  # least, greatest
+
+    def covers(self, least: Fraction, greatest: Fraction) -> bool:
+        return self.mean[0] <= least and greatest <= self.mean[1]
+
+    def conditions(self) -> list[str]:
+        return ["each loss lies in [0, 1]"]
+
+    def observed(self, side: str) -> Fraction:
+        least, greatest = self.mean
+        return greatest if side == "upper" else least
+
+    def threshold(self, level: Level, q: Fraction) -> Level:
+        # m·kl(q, p) is the logarithm of the likelihood at q over that at p.
+        peak: Product = [(part, self.examples * part) for part in (q, 1 - q) if part]
+        return Level([*level.factors, *peak])
+
+    def is_at_peak(self, level: Level) -> bool:
+        return level.equals([])
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnytimeRow(LikelihoodRow, CountRow):
+    """The ends of {p: (m + 1)·Pr[Binomial(m, p) = k] > level}, at δ times the sum of the row's shares."""
+
+    theorem = "anytime"
+    first_version = 2
+    required: ClassVar = {"errors": Field(read_errors, ("examples",), spelled_errors)}
+    subject = "true {}"
+    pools_shares = True
+
+    def remarks(self) -> list[str]:
+        return ["An anytime bound holds at every number of examples at once, so its test may stop at any point."]
+
+    def observed(self, side: str) -> Fraction:
+        fewest, most = self.errors
+        return Fraction(most if side == "upper" else fewest, self.examples)
+
+    def threshold(self, level: Level, q: Fraction) -> Level:
+        m = self.examples
+        return Level([*level.factors, (m + 1, -1)], subsets=(m, int(m * q)))
+
+    def is_at_peak(self, level: Level) -> bool:
+        return False  # (m + 1)·Pr[Binomial(m, p) = k] has the mean 1 over p, so its peak is above 1
+
+
+# ---- The difference rule: is each witness a safe binomial limit, and does the value follow from them? ----
+
+
+@dataclass(frozen=True)
+class Limit:
+    """What a witness must bound: the chance of an event that was seen in so many trials."""
+
+    side: str
+    seen: tuple[int, int]  # fewest, most
+    trials: int
+    part: Fraction  # of its claim's share
+
+
+@dataclass(frozen=True, kw_only=True)
+class WitnessedRow(Row):
+    """What the rules share whose claims are put together from binomial limits, which each claim brings."""
+
+    takes_rate = False
+    refutation = "its witnesses do not prove this"
+
+    @abstractmethod
+    def limits(self, side: str, witness: Mapping[str, Decimal]) -> dict[str, Limit]:
+        """Return what each witness must bound. The parts add up to at most 1."""
+
+    @abstractmethod
+    def follows(self, side: str, value: Decimal, witness: Mapping[str, Decimal]) -> bool:
+        """Decide exactly whether the value is safe, given that the witnesses are."""
+
+    def is_safe(self, claim: Claim) -> bool:
+        witness = {name: Decimal(number.text) for name, number in claim.witness.items()}
+        if not self.follows(claim.side, Decimal(claim.value.text), witness):
+            return False
+        limits = self.limits(claim.side, witness)
+        require(sum(limit.part for limit in limits.values()) <= 1, "the witnesses spend at most their claim's share")
+        return all(self.is_limit(claim, claim.witness[name], limits[name]) for name in self.witnesses)
+
+    def is_limit(self, claim: Claim, number: Number, limit: Limit) -> bool:
+        row = HoldoutRow(label=self.label, examples=limit.trials, delta=self.delta, errors=limit.seen)
+        return row.is_safe(Claim(claim.index, row, limit.side, number, claim.share * limit.part))
+
+
+@dataclass(frozen=True, kw_only=True)
+class DifferenceRow(WitnessedRow):
+    """A's true error minus B's, on one test set: the chance that just one is wrong, times 2·split − 1."""
+
+    theorem = "difference"
+    first_version = 2
+    required: ClassVar = {
+        "only_a_wrong": Field(read_size, ("examples",)),
+        "only_b_wrong": Field(read_size, ("examples", "only_a_wrong")),
+    }
+    sides = ("lower", "upper")
+    subject = "A's true {} minus B's"
+    is_difference = True
+    witnesses = ("split", "disagreement")
+
+    only_a_wrong: int
+    only_b_wrong: int
+
+    def limits(self, side: str, witness: Mapping[str, Decimal]) -> dict[str, Limit]:
+        a, n, half = self.only_a_wrong, self.only_a_wrong + self.only_b_wrong, Decimal("0.5")
+        more_is_worse = witness["split"] > half if side == "upper" else witness["split"] < half
+        return {
+            "split": Limit(side, (a, a), n, Fraction(9, 10)),
+            "disagreement": Limit("upper" if more_is_worse else "lower", (n, n), self.examples, Fraction(1, 10)),
+        }
+
+    def follows(self, side: str, value: Decimal, witness: Mapping[str, Decimal]) -> bool:
+        """Compare value + t with 2·split·t, for the disagreement t, so that no exponent is written out."""
+        down, up = contexts(3 * MAX_CHARACTERS)
+        t = witness["disagreement"]
+        # The product is exact at these digits, so rounding the sum cannot carry it past the product.
+        product = up.multiply(up.multiply(2, witness["split"]), t)
+        return down.add(value, t) >= product if side == "upper" else up.add(value, t) <= product
+
+
 # ---- Reading a certificate ----
 
-RULES: tuple[type[Row], ...] = (HoldoutRow, OccamRow, CompressionRow, PacBayesRow, CatoniRow)
+RULES: tuple[type[Row], ...] = (
+    HoldoutRow,
+    OccamRow,
+    CompressionRow,
+    PacBayesRow,
+    CatoniRow,
+    LossRow,
+    AnytimeRow,
+    DifferenceRow,
+)
 THEOREMS = {rule.theorem: rule for rule in RULES}
 COMMON_FIELDS = {
     "examples": Field(read_positive_count),
@@ -1103,7 +1341,8 @@ def read_row(where: str, found: object, delta: Number | None, version: int) -> R
         raise invalid(where, found, "an object")
     rule = read_rule(f"{where}.theorem", found.get("theorem"), version)
     own_delta = () if delta else ("delta",)
-    read_object(where, found, ("theorem", "examples", *own_delta, *rule.required), ("name", "rate", *rule.optional))
+    rate = ("rate",) if rule.takes_rate else ()
+    read_object(where, found, ("theorem", "examples", *own_delta, *rule.required), ("name", *rate, *rule.optional))
     if need := rule.unmet_need(found):
         raise InvalidCertificate(f"{where} must have {need}")
 
@@ -1143,18 +1382,37 @@ def read_certificate(certificate: Any) -> tuple[list[Row], list[Claim]]:
     rows = [read_row(f"rows[{i}]", row, delta, version) for i, row in enumerate(listed)]
     claims: dict[tuple[int, str], Claim] = {}
     for position, found in enumerate(read_list("claims", certificate["claims"])):
-        where = f"claims[{position}]"
-        read_object(where, found, ("row", "side", "value", "share"))
-        index = read_count(f"{where}.row", found["row"], 0, len(rows) - 1)
-        side = read_choice(f"{where}.side", found["side"], rows[index].sides)
-        if (index, side) in claims:
-            raise InvalidCertificate(f"{where} is a second {side} bound for row {index}")
-        value = read_number(f"{where}.value", found["value"])
-        if not DECIMAL.fullmatch(value.text):
-            raise invalid(f"{where}.value", value.text, 'a decimal such as "0.4668"')
-        share = read_probability(f"{where}.share", found["share"]).fraction()
-        claims[index, side] = Claim(index, rows[index], side, value, share)
-    return rows, list(claims.values())
+        claim = read_claim(f"claims[{position}]", found, rows, claims)
+        claims[claim.index, claim.side] = claim
+    return rows, [with_pooled_share(claim, claims) for claim in claims.values()]
+
+
+def read_claim(where: str, found: Any, rows: list[Row], earlier: Collection[tuple[int, str]]) -> Claim:
+    always = ("row", "side", "value", "share")
+    read_object(where, found, always, ("witness",))
+    index = read_count(f"{where}.row", found["row"], 0, len(rows) - 1)
+    row = rows[index]
+    read_object(where, found, (*always, "witness") if row.witnesses else always)
+    side = read_choice(f"{where}.side", found["side"], row.sides)
+    if (index, side) in earlier:
+        raise InvalidCertificate(f"{where} is a second {side} bound for row {index}")
+    value = read_decimal(f"{where}.value", found["value"])
+    share = read_probability(f"{where}.share", found["share"]).fraction()
+    brought = read_object(f"{where}.witness", found.get("witness", {}), row.witnesses)
+    witness = {name: read_witness(f"{where}.witness.{name}", brought[name]) for name in row.witnesses}
+    return Claim(index, row, side, value, share, witness)
+
+
+def read_witness(where: str, found: object) -> Number:
+    number = read_decimal(where, found)
+    if number.coefficient < 0 or number.exceeds_one():
+        raise invalid(where, found, "from 0 to 1")
+    return number
+
+
+def with_pooled_share(claim: Claim, claims: Mapping[tuple[int, str], Claim]) -> Claim:
+    other = claims.get((claim.index, "lower" if claim.side == "upper" else "upper"))
+    return replace(claim, pooled_share=other.share) if other and claim.row.pools_shares else claim
 
 
 def parse(data: bytes) -> Any:
@@ -1226,7 +1484,9 @@ def statement(claim: Claim, display: dict[str, Any]) -> str:
     accuracy = display["quantity"] == "accuracy"
     value, prefix = Decimal(claim.value.text), ""
     exact = contexts(3 * MAX_CHARACTERS)[1]
-    if accuracy and abs(claim.value.exponent) <= MAX_CHARACTERS:
+    if accuracy and claim.row.is_difference:
+        value = exact.minus(value)
+    elif accuracy and abs(claim.value.exponent) <= MAX_CHARACTERS:
         value = exact.subtract(1, value)
     elif accuracy:
         prefix = "100% - " if display["percent"] else "1 - "
@@ -1237,7 +1497,8 @@ def statement(claim: Claim, display: dict[str, Any]) -> str:
     if display["percent"]:
         shown += "%"
     relations = {"upper": ">=", "lower": "<="} if accuracy else {"upper": "<=", "lower": ">="}
-    return f"{claim.row.label}: {claim.row.subject.format(display['quantity'])} {relations[claim.side]} {shown}"
+    subject = claim.row.subject.format("accuracy" if accuracy else claim.row.error_name)
+    return f"{claim.row.label}: {subject} {relations[claim.side]} {shown}"
 
 
 def failure_probability(rows: Collection[Row], simultaneous: bool) -> Decimal:
@@ -1279,10 +1540,11 @@ def guarantee(certificate: dict[str, Any], claims: list[Claim], failure: Decimal
         probability += f" - {extra}, and so with probability at least {shown_probabilities(failure)[1]}"
     conditions = ["the inputs are true", "the examples are independent draws from one distribution"]
     conditions += dict.fromkeys(condition for claim in claims for condition in claim.row.conditions())
-    return (
+    promise = (
         f"{scope} with probability at least {probability}, provided that {', '.join(conditions)}, "
         "and each classifier, prior or compression scheme was fixed as its theorem requires."
     )
+    return " ".join([promise, *dict.fromkeys(remark for claim in claims for remark in claim.row.remarks())])
 
 
 def overspent(shares: list[Fraction]) -> bool:
@@ -1317,7 +1579,7 @@ def judge(claim: Claim, work: int) -> tuple[str, str | None]:
             safe = row.is_safe(claim)
     except BeyondLimits as limit:
         return "undecided", str(limit)
-    return ("verified", None) if safe else ("refuted", "this is tighter than the theorem allows")
+    return ("verified", None) if safe else ("refuted", row.refutation)
 
 
 def judge_all(claims: list[Claim], display: dict[str, Any]) -> list[JudgedClaim]:

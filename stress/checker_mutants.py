@@ -11,6 +11,10 @@ def _flip(marked: str, harmless: str = "") -> Mutant:
     return Mutant(before + word + after, before + _OPPOSITE[word] + after, harmless)
 
 
+def _in_version_1(theorem: str) -> Mutant:
+    return Mutant(f'"{theorem}"\n    first_version = 2', f'"{theorem}"\n    first_version = 1')
+
+
 _ARITHMETIC = [
     Mutant("decimal.ROUND_FLOOR", "decimal.ROUND_HALF_EVEN"),
     Mutant("decimal.ROUND_FLOOR", "decimal.ROUND_DOWN"),
@@ -154,7 +158,7 @@ _INPUTS = [
     _flip("math.«ceil»(least * self.trials)"),
     _flip("math.«floor»(greatest * self.trials)"),
     Mutant("self.error >= greatest", "self.error >= least"),
-    without("delta.product(), (self.share, 1)", ", (self.share, 1)"),
+    Mutant("delta.product(), (self.share + self.pooled_share, 1)", "delta.product()"),
     without("*allowed, (self.examples, -1)", ", (self.examples, -1)"),
     without("logarithm - ln_choose(*self.subsets, digits)", " - ln_choose(*self.subsets, digits)"),
 ]
@@ -185,11 +189,88 @@ _CATONI = [
     without("self.error == 0 and self.divergence", "self.error == 0 and "),
     without("self.divergence == 0 and claim", "self.divergence == 0 and "),
     without("== 0 and claim.level.equals([])", " and claim.level.equals([])"),
-    unless("digits == first and is_tie(claim, [(1 - p, self.examples)])"),
-    without("first and is_tie(claim, [(1 - p, self.examples)])", " and is_tie(claim, [(1 - p, self.examples)])"),
+    unless("digits == first and is_tie(claim.level, [(1 - p, self.examples)])"),
+    Mutant("first and is_tie(claim.level, [(1 - p, self.examples)])", "first"),
     Mutant("[(1 - p, self.examples)]", "[(1 - p, 1)]"),
-    Mutant("first_version = 2", "first_version = 1"),
+    _in_version_1("catoni"),
     Mutant(".coefficient <= 0:", ".coefficient < 0:"),
 ]
 
-CHECKER = [*_ARITHMETIC, *_FUNCTIONS, *_SUMS, *_INTEGRALS, *_COMPARISONS, *_TIES, *_INPUTS, *_PROBABILITIES, *_CATONI]
+_LIKELIHOODS = [
+    Mutant("= p >= 1, p < q", "= p > 1, p < q"),
+    Mutant("= p >= 1, p < q", "= p >= 1, False"),
+    Mutant("= p >= 1, p < q", "= p >= 1, p <= q"),
+    Mutant("= p <= 0, p > q", "= p < 0, p > q"),
+    Mutant("= p <= 0, p > q", "= p <= 0, False"),
+    Mutant("= p <= 0, p > q", "= p <= 0, p >= q"),
+    unless("self.is_at_peak(claim.level)"),
+    unless("p == q"),
+    Mutant("- Interval(p, p, digits)", "- Interval.of(p, digits)"),
+    _flip("if margin.«lo» > 0"),
+    _flip("if margin.«hi» < 0"),
+    Mutant("and likelihood_tie(threshold, claim.value, wrong, right)", "and True"),
+    unless("is_tie(threshold, p_power)"),
+    Mutant("[*p_power, (1 - p.fraction(), right)]", "[*p_power, (1 - p.fraction(), wrong)]"),
+    without("abs(p.exponent) <= MAX_EXPANDED_EXPONENT and is_tie", "abs(p.exponent) <= MAX_EXPANDED_EXPONENT and "),
+    unless("least > greatest"),
+    without("self.mean[0] <= least and greatest", "self.mean[0] <= least and "),
+    without("least and greatest <= self.mean[1]", " and greatest <= self.mean[1]"),
+    Mutant('greatest if side == "upper" else least', "least"),
+    Mutant('greatest if side == "upper" else least', "greatest"),
+    without("[*level.factors, *peak]", ", *peak"),
+    without("in (q, 1 - q) if part", " if part"),
+    Mutant('most if side == "upper" else fewest', "most"),
+    Mutant('most if side == "upper" else fewest', "fewest"),
+    Mutant("(m + 1, -1)], subsets", "(m, -1)], subsets"),
+    without(", subsets=(m, int(m * q)))", ", subsets=(m, int(m * q))"),
+    Mutant("return False  # (m + 1)", "return level.equals([])  # (m + 1)"),
+    Mutant("pools_shares = True", "pools_shares = False"),
+    without("if other and claim.row.pools_shares", " and claim.row.pools_shares"),
+    Mutant("pooled_share=other.share", "pooled_share=claim.share"),
+    Mutant("claims.get((claim.index,", "claims.get((0,"),
+    _in_version_1("loss"),
+    _in_version_1("anytime"),
+]
+
+_WITNESSES = [
+    unless("not self.follows(claim.side, Decimal(claim.value.text), witness)"),
+    Mutant("all(self.is_limit(", "any(self.is_limit("),
+    Mutant("in limits.values()) <= 1,", "in limits.values()) <= 2,"),
+    Mutant("claim.share * limit.part", "claim.share"),
+    Mutant("claim.share * limit.part", "limit.part"),
+    Mutant('witness["split"] > half', 'witness["split"] >= half'),
+    Mutant('witness["split"] < half', 'witness["split"] <= half'),
+    Mutant('witness["split"] < half', 'witness["split"] > half'),
+    Mutant('"upper" if more_is_worse else "lower"', "side"),
+    Mutant('"upper" if more_is_worse else "lower"', '"upper"'),
+    Mutant("Limit(side, (a, a), n,", 'Limit("upper", (a, a), n,'),
+    Mutant("(a, a), n,", "(a, a), self.examples,"),
+    Mutant("Fraction(9, 10)", "Fraction(8, 10)"),
+    Mutant("self.examples, Fraction(1, 10))", "self.examples, Fraction(1, 20))"),
+    Mutant("down, up = contexts(3 * MAX_CHARACTERS)", "down, up = contexts(MAX_CHARACTERS)"),
+    _flip("«down».add(value, t)"),
+    _flip("«up».add(value, t)"),
+    Mutant(">= product", "> product"),
+    Mutant("<= product", "< product"),
+    Mutant('("examples", "only_a_wrong")', '("examples",)'),
+    Mutant("takes_rate = False", "takes_rate = True"),
+    Mutant("is_difference = True", "is_difference = False"),
+    Mutant('(*always, "witness") if row.witnesses else always', 'always, ("witness",)'),
+    without("number.coefficient < 0 or number", "number.coefficient < 0 or "),
+    without(" < 0 or number.exceeds_one()", " or number.exceeds_one()"),
+    _in_version_1("difference"),
+]
+
+CHECKER = [
+    *_ARITHMETIC,
+    *_FUNCTIONS,
+    *_SUMS,
+    *_INTEGRALS,
+    *_COMPARISONS,
+    *_TIES,
+    *_INPUTS,
+    *_PROBABILITIES,
+    *_CATONI,
+    *_LIKELIHOODS,
+    *_WITNESSES,
+]

@@ -224,6 +224,9 @@ _ENCLOSURE = [
 
 _KERNEL_TESTS = "tests/distributions/test_proof_budgets.py tests/distributions/test_kernels.py"
 _ROUNDING_TESTS = "tests/results/test_spans_at_ties.py tests/results/test_rounding.py"
+_CHECKER_TESTS = (
+    "tests/test_verify.py tests/test_verify_catoni.py tests/test_verify_likelihood.py tests/test_verify_difference.py"
+)
 
 # For each file: the tests to run, the likeliest to fail first, and its mutants.
 MUTANTS: dict[str, tuple[str, list[Mutant]]] = {
@@ -244,5 +247,5 @@ MUTANTS: dict[str, tuple[str, list[Mutant]]] = {
     "results/rounding.py": (_ROUNDING_TESTS, _ROUNDING),
     "results/floats.py": (_ROUNDING_TESTS, _FLOATS),
     "results/enclosure.py": ("tests/results", _ENCLOSURE),
-    "verify.py": ("tests/test_verify.py tests/test_verify_catoni.py", CHECKER),
+    "verify.py": (_CHECKER_TESTS, CHECKER),
 }
