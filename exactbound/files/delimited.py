@@ -4,12 +4,16 @@ import csv
 import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from exactbound.errors import InvalidInput
+from exactbound.files.lines import FilledLines, Lines
 from exactbound.files.source import Source, empty
 from exactbound.files.table import (
+    BATCH_ROWS,
     HEADER_SEARCH_ROWS,
+    Batch,
     RaggedRow,
     Row,
     Table,
@@ -75,7 +79,8 @@ def _splits_at_spaces(lines: list[str], width: int, score: int) -> bool:
     return (score > 1 or '"' in lines[0]) and len(below.split()) >= width - 1 > 0 and bool(re.search(r"\d", below))
 
 
-def read_delimited(source: Source, lines: Iterator[str], known: Collection[str], *, keep_ragged: bool = False) -> Table:
+def read_delimited(source: Source, lines: Lines, known: Collection[str], *, keep_ragged: bool = False) -> Table:
+    """The table's rows and its batches draw on the same lines, so only one of them may be read."""
     sample = first_lines(lines)
     first = next((line.strip() for line in sample if line.strip()), None)
     if first is None:
@@ -91,25 +96,67 @@ def read_delimited(source: Source, lines: Iterator[str], known: Collection[str],
     numbered = _NUMBERED_IN_QUOTES.match(below)
     if numbered and separator not in sample[header.offset]:
         separator = numbered[1]  # a lone column from R: only its rows show the separator
-    records = _records(source.name, chain(sample[header.offset :], lines), header.offset, separator)
+    lines.put_back(sample[header.offset :])
+    records = _records(source.name, lines, separator)
     columns = next(records).cells
     start = list(islice(records, 3))
     if _has_unnamed_row_names(columns, start, below):
         columns = ("", *columns)
     rows = _fitted(source.name, chain(start, records), columns, keep_ragged)
-    return Table(source.name, columns, rows, "line", separator, source.notes)
+    batches = _batches(source.name, start, lines, separator, columns)
+    return Table(source.name, columns, rows, "line", separator, source.notes, batches=batches)
 
 
-def _records(name: str, lines: Iterable[str], offset: int, separator: str) -> Iterator[Row]:
+def _batches(name: str, start: list[Row], lines: Lines, separator: str, columns: tuple[str, ...]) -> Iterator[Batch]:
+    """A block whose lines are all regular is split at once. Any other goes row by row, which finds its faults."""
+    rows = start
+    while True:
+        if rows:
+            yield Batch.of(list(_fitted(name, rows, columns, keep_ragged=False)))
+        while (block := lines.next_filled()) and (batch := _split(block, lines.taken + 1, separator, len(columns))):
+            lines.skip_filled()
+            yield batch
+        rows = []
+        for row in _records(name, lines, separator):
+            rows.append(row)
+            if len(rows) == BATCH_ROWS or lines.next_filled():
+                break
+        if not rows:
+            return
+
+
+def _split(block: FilledLines, first: int, separator: str, width: int) -> Batch | None:
+    """None unless each line is one row with `width` cells."""
+    numbers = range(first, first + block.size)
+    if '"' in block or separator == " " or len(block) > csv.field_size_limit():
+        try:
+            records = list(_reader(block[:-1].split("\n"), separator))
+        except csv.Error:
+            return None
+        if len(records) != block.size or set(map(len, records)) != {width}:
+            return None
+        return Batch(numbers, lambda index: list(map(itemgetter(index), records)))
+    # Each line end becomes a cell of its own. The rows are regular if those all fall in one column.
+    cells, step = block.replace("\n", f"{separator}\n{separator}").split(separator), width + 1
+    cells.pop()
+    if len(cells) != block.size * step or cells[width::step].count("\n") != block.size:
+        return None
+    return Batch(numbers, lambda index: cells[index::step])
+
+
+def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     # Strict, since otherwise an unclosed quote would silently swallow the rows after it.
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    line = offset + 1
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+
+
+def _records(name: str, lines: Lines, separator: str) -> Iterator[Row]:
+    line = lines.taken + 1
     try:
-        for record in reader:
+        for record in _reader(lines, separator):
             cells = tuple(map(clean, record))
             if any(cells):
                 yield Row(line, cells)
-            line = offset + reader.line_num + 1
+            line = lines.taken + 1
     except csv.Error as error:
         raise InvalidInput(
             f"{name}, line {line}: a quote is unclosed or misplaced, or a cell is too long ({error}); "

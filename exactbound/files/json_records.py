@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import Any
 
@@ -24,20 +25,32 @@ from exactbound.files.table import (
 _SPACE = re.compile(r"\s*")
 
 
+class RepeatedKey(Exception):
+    def at(self, place: str) -> InvalidInput:
+        return InvalidInput(f"{place}: the key {quoted(self.args[0])} appears twice in one object; remove one")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        raise RepeatedKey(Counter(key for key, _ in pairs).most_common(1)[0][0])
+    return record
+
+
+DECODER = json.JSONDecoder(
+    parse_float=PlainNumber, parse_int=PlainNumber, parse_constant=str, object_pairs_hook=_without_repeats
+)
+
+
+def not_json(name: str, line: int, error: json.JSONDecodeError) -> InvalidInput:
+    return InvalidInput(
+        f"{name}, line {line}, character {error.colno}: not valid JSON ({error.msg}); "
+        "look for a comment, a trailing comma or a missing quote or bracket"
+    )
+
+
 def parse_json(name: str, lines: Iterable[str], max_rows: int | None) -> Any:
     """Parse one JSON value, or JSON Lines as a list."""
-
-    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        record: dict[str, Any] = {}
-        for key, value in pairs:
-            if key in record:
-                raise InvalidInput(f"{name}: the key {quoted(key)} appears twice in one object; remove one")
-            record[key] = value
-        return record
-
-    decoder = json.JSONDecoder(
-        parse_float=PlainNumber, parse_int=PlainNumber, parse_constant=str, object_pairs_hook=without_repeats
-    )
     text = "".join(lines).rstrip()
     if '"' not in text:
         # A number takes a hundred bytes once it is parsed, so a bare list is counted first.
@@ -46,13 +59,12 @@ def parse_json(name: str, lines: Iterable[str], max_rows: int | None) -> Any:
     try:
         while position < len(text):
             space = _SPACE.match(text, position)
-            value, position = decoder.raw_decode(text, space.end() if space else position)
+            value, position = DECODER.raw_decode(text, space.end() if space else position)
             values.append(value)
     except json.JSONDecodeError as error:
-        raise InvalidInput(
-            f"{name}, line {error.lineno}, character {error.colno}: not valid JSON ({error.msg}); "
-            "look for a comment, a trailing comma or a missing quote or bracket"
-        ) from None
+        raise not_json(name, error.lineno, error) from None
+    except RepeatedKey as repeated:
+        raise repeated.at(name) from None
     except RecursionError:
         raise InvalidInput(f"{name}: nested too deeply; give a list of records") from None
     if not values:

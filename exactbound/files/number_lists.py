@@ -9,6 +9,7 @@ from itertools import islice, pairwise
 from exactbound.errors import InvalidInput
 from exactbound.files.delimited import find_header, first_lines, read_delimited
 from exactbound.files.json_records import json_cell, json_table, parse_json
+from exactbound.files.lines import Lines
 from exactbound.files.number_text import DecimalMark, column_numbers, is_number
 from exactbound.files.reader import held
 from exactbound.files.source import FilePath, Source, empty, open_source
@@ -123,7 +124,7 @@ def _from_text(source: Source, lines: list[str], names: Sequence[str], decimal: 
     if empty_cell := next((number for number, line in enumerate(lines[top:], top + 1) if line.strip() == '""'), None):
         raise _missing(f"{source.name}, line {empty_cell}")
     if header:
-        table = read_delimited(source, iter(lines), names)
+        table = read_delimited(source, Lines(lines), names)
         # A heading may also stand over numbers that are all on one line.
         if len(table.columns) > 1 or sum(bool(line.strip()) for line in lines) != 2:
             return table
@@ -131,7 +132,7 @@ def _from_text(source: Source, lines: list[str], names: Sequence[str], decimal: 
     if not rows:
         raise empty(source.name)
     if (lone := _AFTER_ROW_NAMES.fullmatch(rows[0].cells[0])) and len(rows) > 1:
-        table = read_delimited(source, iter(lines), [lone[1]])
+        table = read_delimited(source, Lines(lines), [lone[1]])
         return replace(table, columns=("", names[0]))
     rows = _below_heading(source, rows, names)
     if len(rows) == 1:

@@ -3,15 +3,17 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 
 from exactbound.errors import InvalidInput
 from exactbound.files.delimited import read_delimited
 from exactbound.files.json_records import json_table, parse_json
+from exactbound.files.record_stream import is_json_lines, json_lines, streamed_records
 from exactbound.files.source import FilePath, open_source
-from exactbound.files.table import Caution, Row, Table, check_cells, check_rows, column_key
+from exactbound.files.table import BATCH_ROWS, Batch, Caution, Row, Table, check_cells, check_rows, column_key
 from exactbound.files.workbook import read_sheet, sheet_table
 
-_SUMMARIES = {"total", "totals", "grandtotal", "sum", "average", "avg", "mean"}
+SUMMARIES = {"total", "totals", "grandtotal", "sum", "average", "avg", "mean"}
 
 
 @contextmanager
@@ -40,6 +42,58 @@ def open_table(
         else:
             table = read_delimited(source, source.lines(encoding), known, keep_ragged=keep_ragged)
         yield replace(table, rows=checked_rows(table, max_rows))
+
+
+@contextmanager
+def open_batched(
+    path: FilePath,
+    known: Collection[str],
+    *,
+    max_rows: int,
+    max_held_bytes: int,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Iterator[Table]:
+    """Like `open_table`, for a long table: its `batches` take the place of its rows.
+
+    Delimited text and JSON Lines are streamed, at any size. Other forms may have `max_held_bytes`.
+    """
+    with open_source(path, None) as source:
+        source.check_sheet(sheet)
+        if source.is_workbook:
+            source.limit_size(max_held_bytes)
+            table = batched(sheet_table(source, *read_sheet(source, known, sheet, max_held_bytes, max_rows), known))
+        elif not source.is_json(encoding):
+            table = read_delimited(source, source.lines(encoding), known)
+        elif is_json_lines(lines := source.lines(encoding)):
+            table = streamed_records(source.name, json_lines(source.name, lines), "line", source.notes)
+        else:
+            source.limit_size(max_held_bytes)
+            document = parse_json(source.name, lines, max_rows)
+            table = batched(json_table(source, document, known, keep_blank=True))
+        yield checked_batches(table, max_rows)
+
+
+def batched(table: Table) -> Table:
+    rows = iter(table.rows)
+    return replace(table, batches=map(Batch.of, iter(lambda: list(islice(rows, BATCH_ROWS)), [])))
+
+
+def checked_batches(table: Table, max_rows: int) -> Table:
+    def batches() -> Iterator[Batch]:
+        count = 0
+        for batch in table.batches:
+            count += len(batch.lines)
+            check_rows(table.source, count, max_rows)
+            yield batch
+        if not count:
+            raise _no_rows(table)
+
+    return replace(table, rows=(), batches=batches())
+
+
+def _no_rows(table: Table) -> InvalidInput:
+    return InvalidInput(f"{table.source}: there are no rows of data")
 
 
 def read_table(
@@ -75,7 +129,7 @@ def checked_rows(table: Table, max_rows: int | None) -> Iterator[Row]:
         check_rows(table.source, count, max_rows)
         yield last
     if last is None:
-        raise InvalidInput(f"{table.source}: there are no rows of data")
+        raise _no_rows(table)
     # Pooled results can be a row in their own right, so it is the user's to delete.
-    if any(column_key(cell) in _SUMMARIES for cell in last.cells):
+    if any(column_key(cell) in SUMMARIES for cell in last.cells):
         table.notes.append(Caution(f"{table.place(last)}: looks like a total or an average, but was read as data"))

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, BinaryIO
 
 from exactbound.errors import InvalidInput, LimitExceeded
+from exactbound.files.lines import FilledLines, Lines
 
 FilePath = str | os.PathLike[str]
 
@@ -20,6 +21,8 @@ MAX_LINE_CHARACTERS = 2**25
 MAX_BLANK_LINES = 1_100_000
 
 _HEAD_BYTES = 4096
+# Few enough that a block's cells stay in the processor's cache.
+_BLOCK_CHARACTERS = 2**14
 # UTF-32 comes first because its little-endian mark starts with that of UTF-16.
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -37,6 +40,7 @@ _OTHER_FORMATS = {
 }
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 _FILLED = re.compile(r'[^\s,;|"\0\ufeff\u200b]')
+_BLANK_LINE = re.compile(r'\n[\s,;|"\0\ufeff\u200b]*?\n')
 _CODE_FENCE = re.compile(r"```\w*\s*")
 
 
@@ -55,6 +59,11 @@ class Source:
         if sheet is not None and not self.is_workbook:
             raise InvalidInput(f"{self.name}: not an xlsx workbook, so it has no sheet to choose")
 
+    def limit_size(self, max_bytes: int) -> None:
+        """Set a limit that depends on the format, once that is known."""
+        assert isinstance(self.stream.raw, _Metered)
+        self.stream.raw.max_bytes = max_bytes
+
     def is_json(self, encoding: str | None) -> bool:
         if self.name.lower().endswith((".json", ".jsonl", ".ndjson")):
             return True
@@ -62,35 +71,49 @@ class Source:
         # A title such as "[draft] results" is not JSON.
         return re.match(r'\ufeff?\s*(```\w*\s*)?(\{\s*["}]|\[\s*([\[\]{"]|-?\d))', start) is not None
 
-    def lines(self, encoding: str | None) -> Iterator[str]:
-        """Yield each line, with its line end turned into a line feed."""
+    def lines(self, encoding: str | None) -> "Lines":
+        """Each line, with its line end turned into a line feed."""
+        return Lines(self._blocks(encoding))
+
+    def _blocks(self, encoding: str | None) -> Iterator[str]:
+        """Yield whole lines: many at once where none needs attention, and otherwise one by one."""
         encoding = self._encoding(encoding)
         errors = "strict" if encoding else "surrogateescape"
         text = io.TextIOWrapper(self.stream, encoding or "utf-8", errors)
-        noted, blank_surplus = False, 0
+        noted, number, blank_surplus = False, 0, 0
         try:
-            for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
-                if len(line) > MAX_LINE_CHARACTERS:
-                    raise LimitExceeded(
-                        f"{self.name}, line {number}: longer than the limit of "
-                        f"{MAX_LINE_CHARACTERS:,} characters; break it into lines"
-                    )
-                if line == "\n" or not _FILLED.search(line) or _CODE_FENCE.fullmatch(line):
-                    blank_surplus += 1
-                    if blank_surplus > MAX_BLANK_LINES:
-                        raise LimitExceeded(f"{self.name}: more than the limit of {MAX_BLANK_LINES:,} blank lines")
-                else:
-                    blank_surplus -= 1
-                if not line.isascii() and _UNDECODED_BYTE.search(line):
-                    line = line.encode("utf-8", "surrogateescape").decode("cp1252")
-                    if not noted:
-                        noted = True
-                        self.notes.append(
-                            f"{self.name}, line {number}: not UTF-8, so read as Windows-1252; "
-                            "if names look wrong, save the file as UTF-8"
+            while block := text.read(_BLOCK_CHARACTERS):
+                block += text.readline(MAX_LINE_CHARACTERS + 1)
+                if _is_plain(block):
+                    filled = FilledLines(block)
+                    filled.size = block.count("\n")
+                    number += filled.size
+                    blank_surplus -= filled.size
+                    yield filled
+                    continue
+                for line in io.StringIO(block):
+                    number += 1
+                    if len(line) > MAX_LINE_CHARACTERS:
+                        raise LimitExceeded(
+                            f"{self.name}, line {number}: longer than the limit of "
+                            f"{MAX_LINE_CHARACTERS:,} characters; break it into lines"
                         )
-                line = line.removeprefix("\ufeff")
-                yield "\n" if _CODE_FENCE.fullmatch(line) else line
+                    if line == "\n" or not _FILLED.search(line) or _CODE_FENCE.fullmatch(line):
+                        blank_surplus += 1
+                        if blank_surplus > MAX_BLANK_LINES:
+                            raise LimitExceeded(f"{self.name}: more than the limit of {MAX_BLANK_LINES:,} blank lines")
+                    else:
+                        blank_surplus -= 1
+                    if not line.isascii() and _UNDECODED_BYTE.search(line):
+                        line = line.encode("utf-8", "surrogateescape").decode("cp1252")
+                        if not noted:
+                            noted = True
+                            self.notes.append(
+                                f"{self.name}, line {number}: not UTF-8, so read as Windows-1252; "
+                                "if names look wrong, save the file as UTF-8"
+                            )
+                    line = line.removeprefix("\ufeff")
+                    yield "\n" if _CODE_FENCE.fullmatch(line) else line
         except UnicodeError:
             raise InvalidInput(
                 f"{self.name}: not text in {encoding or 'UTF-8 or Windows-1252'}; save it as UTF-8"
@@ -114,6 +137,15 @@ class Source:
         if len(re.findall(rb"[\x01-\x08\x0e-\x19]", self.head)) > len(self.head) / 50:
             raise InvalidInput(f"{self.name}: not a text file; save the table as CSV, TSV, JSON or xlsx")
         return None
+
+
+def _is_plain(block: str) -> bool:
+    """Whether the block is complete lines, of which none is blank, too long or in need of repair."""
+    if len(block) > MAX_LINE_CHARACTERS or not block.endswith("\n") or "```" in block:
+        return False
+    if not block.isascii() and ("\ufeff" in block or _UNDECODED_BYTE.search(block)):
+        return False
+    return not _BLANK_LINE.search("\n" + block)
 
 
 @contextmanager
@@ -153,7 +185,7 @@ class _Metered(io.RawIOBase):
     """Replays the head and counts the bytes, since a pipe can be neither rewound nor measured."""
 
     def __init__(self, name: str, head: bytes, file: BinaryIO, max_bytes: int | None) -> None:
-        self._name, self._head, self._file, self._max_bytes = name, io.BytesIO(head), file, max_bytes
+        self._name, self._head, self._file, self.max_bytes = name, io.BytesIO(head), file, max_bytes
         self._count = 0
 
     def readable(self) -> bool:
@@ -165,6 +197,6 @@ class _Metered(io.RawIOBase):
         except OSError as error:
             raise _unreadable(self._name, error) from None
         self._count += len(data)
-        _check_size(self._name, self._count, self._max_bytes)
+        _check_size(self._name, self._count, self.max_bytes)
         buffer[: len(data)] = data
         return len(data)

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import NamedTuple
 
 from exactbound.errors import InvalidInput, LimitExceeded
@@ -12,7 +13,10 @@ from exactbound.errors import InvalidInput, LimitExceeded
 HEADER_SEARCH_ROWS = 100
 # Of a table in memory. Empty cells take no room in a file, so its size is no limit on them.
 MAX_CELLS = 2**24
+# Of a batch that is put together from single rows.
+BATCH_ROWS = 512
 
+_PADDING = " \t\r\n\0"
 _PERCENT = re.compile(r"(?:\bin )?(?:[%\u066a]|(?<![a-z])(?:percent(?:age)?|pct)(?![a-z]))")
 _OTHER_SCALE = re.compile(
     r"[‰‱\u0609\u060a]|(?<![a-z])(?:pp[mb]|bps|basis.?points?|p(?:er|ro).?mil+e?|thousands?|millions?)(?![a-z])"
@@ -44,6 +48,27 @@ class RaggedRow(Row):
     fault: str
 
 
+class Batch(NamedTuple):
+    """Some rows, column by column, so that a long table needs no Python step for each row."""
+
+    lines: Sequence[int]  # as in Row
+    column: Callable[[int], Sequence[str]]  # the cells at an index, which have yet to pass through `clean`
+
+    @staticmethod
+    def of(rows: Sequence[Row]) -> "Batch":
+        return Batch([row.line for row in rows], lambda index: [row.cells[index] for row in rows])
+
+
+class OpenNames(tuple[str, ...]):
+    """Known column names, and a test for those that no list can hold, such as pred_MODEL."""
+
+    fits: Callable[[str], bool]
+
+
+class _OpenKeys(frozenset[str]):
+    fits: Callable[[str], bool]
+
+
 @dataclass
 class Table:
     source: str  # the file, as messages name it
@@ -53,6 +78,7 @@ class Table:
     separator: str | None = None
     notes: list[str] = field(default_factory=list)  # what was skipped or assumed; show these to the user
     index_columns: int = 0  # how many of the first columns were a DataFrame's index
+    batches: Iterable[Batch] = ()  # from open_batched, a single pass in place of `rows`
 
     def find(self, names: Iterable[str]) -> int | None:
         """Return the index of the one column called any of `names`, or None."""
@@ -80,6 +106,10 @@ class Table:
             return where
         return f"{where}, column {quoted(self.columns[column]) if self.columns[column] else column + 1}"
 
+    def at(self, line: int, column: int | None = None) -> str:
+        """Like `place`, for a row of a batch."""
+        return self.place(Row(line, ()), column)
+
 
 def column_key(name: str) -> str:
     """Reduce a header to what identifies it: 'Error_Rate (%)' and 'error rate' have the same key."""
@@ -88,7 +118,11 @@ def column_key(name: str) -> str:
 
 
 def column_keys(names: Iterable[str]) -> frozenset[str]:
-    return frozenset(map(column_key, names)) - {""}
+    keys = frozenset(map(column_key, names)) - {""}
+    if isinstance(names, OpenNames):
+        keys = _OpenKeys(keys)
+        keys.fits = names.fits
+    return keys
 
 
 def says_percent(name: str) -> bool:
@@ -104,7 +138,11 @@ def other_scale(name: str) -> str | None:
 
 def header_score(cells: Iterable[str], keys: frozenset[str]) -> int:
     """Count the known names in a row. The header is the first row with the most."""
-    return len(keys & {column_key(cell) for cell in cells if len(cell) < 200})
+    short = [cell for cell in cells if len(cell) < 200]
+    found = keys & set(map(column_key, short))
+    if isinstance(keys, _OpenKeys):
+        found |= set(map(column_key, filter(keys.fits, short)))
+    return len(found)
 
 
 def no_header(source: str, known: Collection[str], first: str) -> InvalidInput:
@@ -130,7 +168,17 @@ def clean(cell: str) -> str:
     """Remove differences that nobody can see: padding, no-break spaces and decomposed accents."""
     if not cell.isascii():
         cell = unicodedata.normalize("NFC", cell).replace("\xa0", " ").strip().strip("\ufeff\u200b")
-    return cell.strip(" \t\r\n\0")
+    return cell.strip(_PADDING)
+
+
+def all_clean(cells: Sequence[str]) -> Sequence[str]:
+    """`clean` for a whole column, which seldom needs it."""
+    joined = "".join(cells)
+    if not joined.isascii():
+        return list(map(clean, cells))
+    if any(character in joined for character in _PADDING):
+        return list(map(str.strip, cells, repeat(_PADDING)))
+    return cells
 
 
 def quoted(text: str) -> str:

@@ -3,9 +3,11 @@
 import numbers
 import os
 import sys
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 from decimal import Decimal
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -13,14 +15,20 @@ from exactbound.bounds.reported_rates import FloatFormat, as_scalar, narrow_form
 from exactbound.errors import InvalidInput, LimitExceeded
 from exactbound.files import PlainNumber, Row, Table, read_table
 from exactbound.files.json_records import json_cell, records_table
-from exactbound.files.reader import held
-from exactbound.files.table import check_rows
-from exactbound.inputs import read_real, refusal
+from exactbound.files.reader import checked_batches, held, open_batched
+from exactbound.files.record_stream import streamed_records
+from exactbound.files.table import Batch, check_rows
+from exactbound.inputs import is_sequence, read_real, refusal
 from exactbound.results.enclosure import Enclosure
+from exactbound.sequences import labelled_argument
 from exactbound.tables.exact_text import as_written, exact_text
 
 MAX_BYTES = 2**24
 MAX_ROWS = 100_000
+# With a row for each example. The bytes are limited only in the forms that cannot be streamed.
+MAX_EXAMPLES = 10**9
+MAX_HELD_BYTES = 2**28
+_BATCH_VALUES = 8192
 
 
 class ResultCell(PlainNumber):
@@ -35,19 +43,85 @@ class NarrowCell(PlainNumber):
     stored_as: FloatFormat
 
 
-def load(source: object, known: Collection[str], encoding: str | None, sheet: str | None) -> Table:
+def load(source: Any, known: Collection[str], encoding: str | None, sheet: str | None) -> Table:
     if isinstance(source, str | os.PathLike):
         return read_table(source, known, max_bytes=MAX_BYTES, max_rows=MAX_ROWS, encoding=encoding, sheet=sheet)
+    _check_in_memory(source, encoding, sheet)
+    if _is_frame(source):
+        table = _from_frame(source)
+    else:
+        table = records_table("the records", [_record(each) for each in islice(source, MAX_ROWS + 1)], [])
+    return held(table, MAX_ROWS)
+
+
+@contextmanager
+def open_long(
+    source: Any, known: Collection[str], encoding: str | None, sheet: str | None, of: str = ""
+) -> Iterator[Table]:
+    """A table with a row for each example, for one pass over its batches. `of` tells two sources in memory apart."""
+    if isinstance(source, str | os.PathLike):
+        with open_batched(
+            source, known, max_rows=MAX_EXAMPLES, max_held_bytes=MAX_HELD_BYTES, encoding=encoding, sheet=sheet
+        ) as table:
+            yield table
+        return
+    _check_in_memory(source, encoding, sheet)
+    if _is_frame(source):
+        frame, levels = _with_index(source)
+        batches = _in_batches(len(frame), lambda index: frame.iloc[:, index].array, first=1)
+        table = Table(f"the DataFrame{of}", _headers(frame), (), index_columns=len(levels), batches=batches)
+    else:
+        table = streamed_records(f"the records{of}", enumerate(map(_record, source), 1), "record", [])
+        if not table.columns:
+            raise InvalidInput(f"{table.source}: there are no rows of data")
+    yield checked_batches(table, MAX_EXAMPLES)
+
+
+class _Arguments(Table):
+    def place(self, row: Row, column: int | None = None) -> str:
+        return f"item {row.line}" if column is None else f"{self.columns[column]}[{row.line}]"
+
+
+def from_sequences(arguments: Mapping[str, Any]) -> Table:
+    """A table of batches, with a column for each of some lists, arrays or Series."""
+    columns = []
+    for name, values in arguments.items():
+        if not is_sequence(values):
+            raise refusal(name, values, "a flat list, array or Series, with one label for each example")
+        if not (isinstance(values, list | tuple | range) or hasattr(values, "__array__")):
+            values = list(islice(values, MAX_EXAMPLES + 1))
+        check_rows(name, len(values[: MAX_EXAMPLES + 1] if isinstance(values, range) else values), MAX_EXAMPLES)
+        columns.append(getattr(values, "array", values))
+    sizes = list(map(len, columns))
+    if len(set(sizes)) > 1 or not sizes[0]:
+        found = ", ".join(f"{name} has {size}" for name, size in zip(arguments, sizes, strict=True))
+        raise InvalidInput(f"the labels must have the same length, at least 1, but {found}")
+    labelled_argument(arguments)
+    return _Arguments("the labels", tuple(arguments), (), batches=_in_batches(sizes[0], columns.__getitem__, first=0))
+
+
+def _in_batches(size: int, column: Callable[[int], Any], first: int) -> Iterator[Batch]:
+    def cells(start: int, index: int) -> list[str]:
+        values = column(index)[start : start + _BATCH_VALUES]
+        values = values.tolist() if hasattr(values, "tolist") else list(values)
+        if set(map(type, values)) <= {int, bool} and max(map(abs, values)) < 2**64:
+            return list(map(str, values))
+        return values if set(map(type, values)) == {str} else list(map(_cell, values))
+
+    for start in range(0, size, _BATCH_VALUES):
+        yield Batch(range(first, first + size)[start : start + _BATCH_VALUES], partial(cells, start))
+
+
+def _is_frame(source: object) -> bool:
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(source, pandas.DataFrame)
+
+
+def _check_in_memory(source: object, encoding: str | None, sheet: str | None) -> None:
     if encoding is not None or sheet is not None:
         raise InvalidInput("encoding and sheet apply only to a file")
-    pandas = sys.modules.get("pandas")
-    if pandas is not None and isinstance(source, pandas.DataFrame):
-        table = _from_frame(source)
-    elif isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
-        table = records_table("the records", [_record(each) for each in islice(source, MAX_ROWS + 1)], [])
-    else:
+    if not isinstance(source, Iterable) or isinstance(source, Mapping | bytes):
         raise refusal("source", source, "a path, a list of records or a pandas DataFrame")
-    return held(table, MAX_ROWS)
 
 
 def _record(record: Any) -> object:
@@ -60,21 +134,29 @@ def _record(record: Any) -> object:
     return {str(key): _cell(value) for key, value in record.items()} if isinstance(record, Mapping) else record
 
 
-def _from_frame(frame: Any) -> Table:
-    check_rows("the DataFrame", len(frame), MAX_ROWS)
+def _with_index(frame: Any) -> tuple[Any, list[Any]]:
+    """The frame with its index as its first columns, and their names."""
     # Any index but the one that pandas makes by itself may name the rows.
     is_default = isinstance(frame.index, sys.modules["pandas"].RangeIndex) and frame.index.name is None
     levels = [] if is_default else ["" if name is None else name for name in frame.index.names]
     if levels:
         frame = frame.reset_index(names=levels, allow_duplicates=True)
+    return frame, levels
+
+
+def _headers(frame: Any) -> tuple[str, ...]:
+    return tuple(json_cell(str(header)) for header in frame.columns)
+
+
+def _from_frame(frame: Any) -> Table:
+    check_rows("the DataFrame", len(frame), MAX_ROWS)
+    frame, levels = _with_index(frame)
     # A row that holds only its position is blank.
     own = 1 if levels == [""] and frame.dtypes.iloc[0].kind in "iu" else 0
     # Column by column, because a row would turn every number into one type, and float32 into float64.
     columns = [[_cell(value) for value in frame.iloc[:, index].array] for index in range(frame.shape[1])]
     rows = [Row(number, cells) for number, cells in enumerate(zip(*columns, strict=True), 1) if any(cells[own:])]
-    return Table(
-        "the DataFrame", tuple(json_cell(str(header)) for header in frame.columns), rows, index_columns=len(levels)
-    )
+    return Table("the DataFrame", _headers(frame), rows, index_columns=len(levels))
 
 
 def _cell(value: object) -> str:

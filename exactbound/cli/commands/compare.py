@@ -1,0 +1,116 @@
+"""`compare`: which of two classifiers is better on one test set, and by how much."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from exactbound.cli.commands.table import doubts_left_to_notes
+from exactbound.cli.options import (
+    BOUNDS_PANEL,
+    READING_PANEL,
+    Confidence,
+    DecimalMark,
+    Delta,
+    Encoding,
+    Json,
+    Places,
+    Sheet,
+    Significant,
+)
+from exactbound.cli.output import Output
+from exactbound.cli.streams import check_standard_output
+from exactbound.errors import InvalidInput
+from exactbound.inputs import DIGITS, refusal
+
+Files = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[FILE [FILE_B]]",
+        help="One row for each example: both models in one file, or one in each of two. - is standard input.",
+    ),
+]
+Counts = Annotated[
+    tuple[str, str, str] | None,
+    typer.Option(
+        "--counts", metavar="A B M", help="In place of files: only A was wrong on A examples, only B on B, out of M."
+    ),
+]
+Column = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column",
+        metavar="ROLE=HEADER",
+        help="The roles are truth, prediction, is_correct, id, slice and dataset. Give a role twice for A and B.",
+        rich_help_panel=READING_PANEL,
+    ),
+]
+Certificate = Annotated[
+    str | None, typer.Option("--certificate", metavar="OUT", help="Write a certificate for 'verify'.")
+]
+
+
+def register(app: typer.Typer) -> None:
+    app.command(rich_help_panel=BOUNDS_PANEL)(compare)
+
+
+def compare(
+    files: Files = None,
+    counts: Counts = None,
+    delta: Delta = None,
+    confidence: Confidence = None,
+    places: Places = None,
+    significant: Significant = None,
+    as_json: Json = False,
+    certificate: Certificate = None,
+    column: Column = None,
+    decimal: DecimalMark = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+) -> None:
+    """Tell which of two classifiers is better on one test set, and by how much.
+
+    A file has a truth and predictions, such as y_true, pred_a and pred_b, or columns such as correct_a and correct_b.
+    Two files are joined on their id column.
+
+    Example: exactbound compare --counts 200 300 10000 --places 4
+    """
+    from exactbound import tables
+    from exactbound.files.writer import writing_together
+    from exactbound.tables.saving import check_targets, identity_of_input
+
+    files = files or []
+    if len(files) not in ((1, 2) if counts is None else (0,)):
+        raise InvalidInput("give one file with both models, two files with one model each, or --counts A B M alone")
+    output = Output.chosen(as_json, places, significant)
+    if certificate == "-":
+        raise refusal("--certificate", certificate, "the path of a file")
+    check_targets(None, certificate, None, frozenset().union(*map(identity_of_input, files)))
+    check_standard_output()
+    with doubts_left_to_notes():
+        result = tables.compare(
+            *files,
+            counts=counts,
+            delta=delta,
+            confidence=confidence,
+            places=places,
+            significant=DIGITS if as_json and places is None and significant is None else significant,
+            columns=_headers_by_role(column or []),
+            decimal=decimal,
+            encoding=encoding,
+            sheet=sheet,
+        )
+    with writing_together(result._files(certificate)):
+        for note in result.notes:
+            print(f"note: {note}", file=sys.stderr)
+        output.report([str(result)], result._fields())
+
+
+def _headers_by_role(pairs: list[str]) -> dict[str, list[str]]:
+    headers: dict[str, list[str]] = {}
+    for pair in pairs:
+        role, equals, header = pair.partition("=")
+        if not equals:
+            raise refusal("--column", pair, "ROLE=HEADER, such as truth=gold")
+        headers.setdefault(role.strip(), []).append(header.strip())
+    return headers

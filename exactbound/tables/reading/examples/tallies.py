@@ -1,0 +1,78 @@
+"""Counts errors, and those that two models share, in memory that does not grow with the examples."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+_MOST_PATTERNS = 50_000
+
+
+class Disagreements(NamedTuple):
+    only_a_wrong: int
+    only_b_wrong: int
+    examples: int
+
+
+class Group(NamedTuple):
+    """None stands for a role that no column has."""
+
+    dataset: str | None
+    slice: str | None
+
+
+class Tally:
+    """How some models did on one set of examples. Models are known by their position."""
+
+    def __init__(self, models: int) -> None:
+        self.examples = 0
+        self.errors = [0] * models
+        self._shared: Counter[tuple[int, int]] = Counter()
+
+    def add(self, wrong: Sequence[bytes], times: int = 1) -> None:
+        """Each model has a byte for each example: 1 if it was wrong, and 0 if not."""
+        self.examples += times * len(wrong[0])
+        masks = [(model, mask) for model, mask in enumerate(map(int.from_bytes, wrong)) if mask]
+        for model, mask in masks:
+            self.errors[model] += times * mask.bit_count()
+        for (a, mask_a), (b, mask_b) in combinations(masks, 2):
+            self._shared[a, b] += times * (mask_a & mask_b).bit_count()
+
+    def include(self, other: "Tally") -> None:
+        self.examples += other.examples
+        self.errors = [ours + theirs for ours, theirs in zip(self.errors, other.errors, strict=True)]
+        self._shared.update(other._shared)
+
+    def disagreements(self, a: int, b: int) -> Disagreements:
+        shared = self.errors[a] if a == b else self._shared[min(a, b), max(a, b)]
+        return Disagreements(self.errors[a] - shared, self.errors[b] - shared, self.examples)
+
+
+class GroupTallies:
+    """A tally for each group, in the order in which the groups appear."""
+
+    def __init__(self, models: int) -> None:
+        self._models = models
+        self._tallies: dict[Group, Tally] = {}
+        # A batch may hold a thousand groups, so equal rows are counted first and tallied once.
+        self._patterns: Counter[tuple[Any, ...]] = Counter()
+
+    def add(self, datasets: Sequence[str] | None, slices: Sequence[str] | None, wrong: Sequence[bytes]) -> None:
+        if datasets is None and slices is None:
+            self._tally(Group(None, None)).add(wrong)
+            return
+        absent = [None] * len(wrong[0])
+        self._patterns.update(zip(datasets or absent, slices or absent, *wrong, strict=True))
+        if len(self._patterns) > _MOST_PATTERNS:
+            self.totals()
+
+    def totals(self) -> dict[Group, Tally]:
+        for (dataset, part, *wrong), times in self._patterns.items():
+            self._tally(Group(dataset, part)).add([bytes([flag]) for flag in wrong], times)
+        self._patterns.clear()
+        return self._tallies
+
+    def _tally(self, group: Group) -> Tally:
+        if group not in self._tallies:
+            self._tallies[group] = Tally(self._models)
+        return self._tallies[group]
