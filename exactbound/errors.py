@@ -32,6 +32,10 @@ class LimitExceeded(InvalidInput):
     """
 
 
+class DivisionByZero(InvalidInput, ZeroDivisionError):
+    """Bad input, which code written for floats catches too."""
+
+
 class Undecided(ArithmeticError):
     """The answer could not be proved within the limits, usually because two values tie.
 

@@ -148,6 +148,11 @@ _NORMAL = [
     Mutant("t.offsets() * (t + 1)", "t.offsets()"),
     without("series + term.from_zero()", " + term.from_zero()"),
     without("series + term.from_zero()", ".from_zero()"),
+    without("w + (w * w * w).from_zero()", " + (w * w * w).from_zero()"),
+    without("(w * w * w).from_zero()", ".from_zero()"),
+    without("hazard + residual.either_sign().scaled(1)", " + residual.either_sign().scaled(1)"),
+    without("residual.either_sign()", ".either_sign()"),
+    unless("level.hi <= 0 or gap.hi <= 0"),
 ]
 
 _XI = [without(" + ratio.scaled(-bits).from_zero()", " + ratio.scaled(-bits).from_zero()")]
@@ -217,9 +222,44 @@ _FLOATS = [
 
 _ENCLOSURE = [
     Mutant('"upper": "up", "lower": "down"', '"upper": "down", "lower": "up"'),
-    Mutant('side="lower" if self.side == "upper" else "upper"', "side=self.side"),
-    Mutant("self._end(self._span.lo)", "self._end(self._span.hi)"),
-    Mutant("self._end(self._span.hi)", "self._end(self._span.lo)"),
+    Mutant("side=OPPOSITE[self.side]", "side=self.side"),
+    Mutant("self._reach.complement()", "self._reach"),
+    Mutant("field(default=False,", "field(default=True,"),
+    Mutant("_as_mpf(self._span.lo", "_as_mpf(self._span.hi"),
+    Mutant("_as_mpf(self._span.hi", "_as_mpf(self._span.lo"),
+]
+
+_BINARY = [
+    unless("(span.hi - span.lo) << (bits + 8) > max(span.lo, -span.hi)"),
+    Mutant('"down": 2 * high', '"down": 2 * low'),
+    Mutant('"up": 2 * low', '"up": 2 * high'),
+    Mutant('"nearest": low + high', '"nearest": 2 * high'),
+    Mutant("high if side > 0 else low", "low if side > 0 else high"),
+    unless("side == 0"),
+]
+
+_SIDES = [
+    Mutant("Trend(_FLIPPED[b.standing], Reach(", "Trend(b.standing, Reach("),
+    Mutant("Trend(_FLIPPED[b.standing], reach)", "Trend(b.standing, reach)"),
+    Mutant("Trend(_FLIPPED[x.standing],", "Trend(x.standing,"),
+    Mutant('a if b in ("fixed", a) else "mixed"', "a"),
+    Mutant("sign_of(factor.least) >= 0", "sign_of(factor.greatest) > 0"),
+    Mutant('if sign_of(factor.greatest) <= 0 else "mixed"', ""),
+    Mutant("sign_of(least) >= 0", "sign_of(greatest) > 0"),
+    Mutant("elif sign_of(greatest) <= 0:", "elif True:"),
+    Mutant("_widened(_least(corners), _greatest(corners))", "_widened(corners[0], corners[3])"),
+    Mutant('_short(least, "lower")', '_short(least, "upper")'),
+    Mutant('_short(greatest, "upper")', '_short(greatest, "lower")'),
+    Mutant("span.upper().at(_END_BITS).upper()", "span.upper().at(_END_BITS).lower()"),
+    Mutant("span.upper().at(_END_BITS)", "span.lower().at(_END_BITS)"),
+]
+
+_P_VALUES = [
+    Mutant("m, p) <= 0, _guess", "m, p) < 0, _guess"),
+    Mutant("rational(k + 1, m + 1)) > 0", "rational(k + 1, m + 1)) >= 0"),
+    Mutant("rational(k, m + 1)) < 0", "rational(k, m + 1)) <= 0"),
+    Mutant("compare(p, HALF) if", "compare(HALF, p) if"),
+    Mutant("cdf(end - 1,", "cdf(end,"),
 ]
 
 _KERNEL_TESTS = "tests/distributions/test_proof_budgets.py tests/distributions/test_kernels.py"
@@ -247,5 +287,8 @@ MUTANTS: dict[str, tuple[str, list[Mutant]]] = {
     "results/rounding.py": (_ROUNDING_TESTS, _ROUNDING),
     "results/floats.py": (_ROUNDING_TESTS, _FLOATS),
     "results/enclosure.py": ("tests/results", _ENCLOSURE),
+    "results/binary.py": ("tests/results/test_arithmetic.py -k to_mpf", _BINARY),
+    "results/sides.py": ("tests/results/test_arithmetic.py", _SIDES),
+    "distributions/binomial/p_values.py": ("tests/bounds/test_questions.py", _P_VALUES),
     "verify.py": (_CHECKER_TESTS, CHECKER),
 }

@@ -10,8 +10,9 @@ import pytest
 
 import exactbound
 from exactbound import InvalidInput, arrays
-from exactbound.declarations.definitions import DECLARED, Definition
+from exactbound.declarations.definitions import Definition
 from exactbound.declarations.parameters import OneOf
+from exactbound.registry import DECLARED
 from scripts import array_types
 from tests.user_types import lines_refused
 
@@ -57,7 +58,9 @@ def test_the_public_function_passes_on_just_the_declared_parameters(name):
 def test_an_array_function_rounds_its_scalar_function(name):
     definition, function = DEFINITIONS[name], getattr(arrays, name)
     given = typical(definition)
-    twice = {key: value if key in ("method", "constant") else [value, value] for key, value in given.items()}
+    twice = {
+        key: value if key in ("method", "constant", "alternative") else [value, value] for key, value in given.items()
+    }
     assert function(**twice).tolist() == [float(definition.call(**given))] * 2
     assert pickle.loads(pickle.dumps(function)) is function and pickle.loads(pickle.dumps(definition)) is definition
     with pytest.raises(TypeError, match=name):

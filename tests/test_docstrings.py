@@ -11,7 +11,7 @@ from tests.test_docs import FLAGS
 
 PUBLIC = {
     f"{module.__name__}.{name}": thing
-    for module in map(importlib.import_module, MODULES)
+    for module in map(importlib.import_module, [*MODULES, "exactbound.math"])
     for name in module.__all__
     if callable(thing := getattr(module, name))
 }

@@ -5,9 +5,10 @@ import textwrap
 from collections.abc import Callable
 from typing import Any
 
-from exactbound.arrays.evaluation import evaluate
-from exactbound.declarations.definitions import DECLARED, Definition, TwoSided
+from exactbound.arrays.evaluation import evaluate, sides_of
+from exactbound.declarations.definitions import Definition, TwoSided
 from exactbound.declarations.parameters import OneOf, Parameter
+from exactbound.registry import DECLARED
 from exactbound.results.enclosure import SAFE_ROUNDING
 
 _KEYWORD = inspect.Parameter.KEYWORD_ONLY
@@ -46,10 +47,6 @@ True
 """
 
 
-def sides_of(declared: Definition | TwoSided) -> tuple[Definition, ...]:
-    return (declared.lower, declared.upper) if isinstance(declared, TwoSided) else (declared,)
-
-
 def _array_function(declared: Definition | TwoSided) -> Callable[..., Any]:
     signature = _signature(declared)
 
@@ -59,7 +56,7 @@ def _array_function(declared: Definition | TwoSided) -> Callable[..., Any]:
         except TypeError as error:
             raise TypeError(f"{declared.name}(): {error}") from None
         rounding, executor = given.pop("rounding", None), given.pop("executor", None)
-        results = evaluate(sides_of(declared), given, rounding, executor)
+        results = evaluate(declared, given, rounding, executor)
         return results if isinstance(declared, TwoSided) else results[0]
 
     function.__name__ = function.__qualname__ = declared.name

@@ -1,7 +1,6 @@
 """Evaluates a definition once for each distinct combination of elements, and rounds it correctly to a float."""
 
 import sys
-from collections.abc import Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from exactbound.arrays.elements import Array, as_array, common_shape, located, read_each
-from exactbound.declarations.definitions import Definition, for_one_side
+from exactbound.declarations.definitions import Definition, TwoSided
 from exactbound.declarations.parameters import Given, Values
 from exactbound.errors import InvalidInput, Undecided
 from exactbound.inputs import read_choice, warn_of_levels
@@ -23,15 +22,20 @@ from exactbound.workers import read_executor, run_chunks
 _CHUNK = 256
 
 
+def sides_of(declared: Definition | TwoSided) -> tuple[Definition, ...]:
+    return (declared.lower, declared.upper) if isinstance(declared, TwoSided) else (declared,)
+
+
 def evaluate(
-    sides: Sequence[Definition], given: Given, rounding: Rounding | None, executor: Executor | None
+    declared: Definition | TwoSided, given: Given, rounding: Rounding | None, executor: Executor | None
 ) -> tuple[Any, ...]:
-    """An array for each of `sides`: one function, or the two bounds of an interval."""
+    """An array for each side: one function, or the two bounds of an interval."""
+    sides = sides_of(declared)
     chosen = sides[0].chosen(given)
     choices = {name: parameter.read(value) for name, (parameter, value) in chosen.items() if parameter.domain.choices}
     numbers = {name: pair for name, pair in chosen.items() if name not in choices}
     way = None if rounding is None else read_choice("rounding", rounding, ROUNDINGS)
-    evaluation, executor = _Evaluation(tuple(sides), choices, way), read_executor(executor)
+    evaluation, executor = _Evaluation(declared, choices, way), read_executor(executor)
 
     labelled = labelled_argument({parameter.name: value for parameter, value in numbers.values()})
     arrays = {parameter.name: as_array(parameter.name, value) for parameter, value in numbers.values()}
@@ -68,20 +72,21 @@ def _labelled_like(result: Array, labelled: Any) -> Any:
 
 @dataclass(frozen=True)
 class _Evaluation:
-    sides: tuple[Definition, ...]
+    declared: Definition | TwoSided
     choices: Values
     rounding: Rounding | None
 
     def of_chunk(self, rows: list[dict[str, Any]]) -> tuple[list[list[float]], Exception | None]:
         """Each side's values up to the first fault, and that fault."""
         found: list[list[float]] = []
+        sides = sides_of(self.declared)
         try:
             for row in rows:
                 values: Values = {**row, **self.choices}
-                self.sides[0].check(values)
-                if len(self.sides) == 2:
-                    values = for_one_side(values)
-                found.append([self._rounded(definition, values) for definition in self.sides])
+                sides[0].check(values)
+                if isinstance(self.declared, TwoSided):
+                    values = self.declared.for_one_side(values)
+                found.append([self._rounded(definition, values) for definition in sides])
         except (InvalidInput, Undecided) as fault:
             return found, fault
         return found, None

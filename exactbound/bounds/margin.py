@@ -16,6 +16,7 @@ from exactbound.numerics.precision import compare, narrow
 from exactbound.numerics.rational import HALF, ONE, ZERO, Rational, rational
 from exactbound.numerics.real import Real
 from exactbound.results.enclosure import Bound, enclosure
+from exactbound.results.provenance import Risk
 
 _TOLERATED = rational(10**6 + 1, 10**6)
 _MAX_MU_BITS = 1 << 16
@@ -96,7 +97,7 @@ def margin_upper(
     # Q is a unit Gaussian at distance μ from the prior, so KL(Q‖P) = μ²/2, and it errs with chance F̄(μγ).
     budget = budget_for(m, level, HALF * scale * scale, rational(m + 1))
     value = largest_within(mean_tail(scale, by_sign[1], by_sign[-1], m), budget)
-    return MarginBound(value, narrow(value, wanted), wanted, "upper", "Corollary 5.4", level, scale.as_fraction())
+    return MarginBound(value, narrow(value, wanted), wanted, "upper", "Corollary 5.4", Risk(level), scale.as_fraction())
 
 
 def _read_margin(name: str, value: object) -> Real:

@@ -21,6 +21,7 @@ from exactbound.inputs import (
 from exactbound.numerics.expressions import both, probability_product, smaller
 from exactbound.numerics.rational import ONE, ZERO
 from exactbound.results.enclosure import Bound, bound
+from exactbound.results.provenance import Risk
 
 
 class Pair(Protocol):
@@ -87,7 +88,7 @@ def train_test_upper(
     share = read_probability("test_share", test_share)
     occam = ONE if share == ONE else upper_limit(*train_counts, probability_product(level, share.complement(), weight))
     holdout = ONE if share == ZERO else upper_limit(*test_counts, both(level, share))
-    return bound(smaller(occam, holdout), "upper", digits, "Section 7.3", level)
+    return bound(smaller(occam, holdout), "upper", digits, "Section 7.3", Risk(level))
 
 
 def _read_pair(name: str, pair: object) -> tuple[int, int]:

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
+from exactbound.bounds.reported_rates import read_tally
 from exactbound.declarations.parameters import EXAMPLES, Parameter
 from exactbound.inputs import DEFAULT_DELTA, DIGITS, read_level
 from exactbound.results.enclosure import Enclosure, enclosure
@@ -47,6 +48,17 @@ Claim = Annotated[
 ClaimAccuracy = Annotated[
     str | None, typer.Option("--claim-accuracy", metavar="X", help="Like --claim, for a bound X on the accuracy.")
 ]
+BestOf = Annotated[
+    str | None,
+    typer.Option(
+        "--best-of",
+        metavar="N",
+        help="The model was picked from N candidates by its test score. None may have been tuned on the test scores.",
+    ),
+]
+Anytime = Annotated[
+    bool, typer.Option("--anytime", help="Hold at every number of examples at once, so the test may stop at will.")
+]
 DecimalMark = Annotated[
     str | None,
     typer.Option("--decimal", metavar="MARK", help="The decimal mark: . or ,", rich_help_panel=READING_PANEL),
@@ -57,6 +69,10 @@ Encoding = Annotated[
 Sheet = Annotated[
     str | None, typer.Option("--sheet", metavar="NAME", help="The sheet of a workbook.", rich_help_panel=READING_PANEL)
 ]
+
+
+def chosen_candidates(best_of: str | None) -> int | None:
+    return None if best_of is None else read_tally("--best-of", best_of, 1)
 
 
 def chosen_delta(delta: str | None, confidence: str | None) -> Enclosure:

@@ -4,14 +4,16 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from exactbound.declarations.parameters import Constraint, Given, OneOf, Parameter, Values, members_of
-from exactbound.inputs import Count, warn_of_levels
+from exactbound.inputs import Count, exact_float, warn_of_levels
 from exactbound.numerics.expressions import both, clipped, total
 from exactbound.numerics.rational import HALF, Rational
 from exactbound.numerics.real import Real
 from exactbound.results.enclosure import Bound, Enclosure, Interval, Side, bound, enclosure
+from exactbound.results.provenance import Reach, Risk
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -30,9 +32,12 @@ NOT_POSITIVE = Range(-math.inf, 0)
 
 @dataclass(frozen=True, eq=False)
 class Declared:
-    """Anything that has a public function of the same name."""
+    """Anything that may have a public function of the same name."""
 
     name: str
+
+    def __post_init__(self) -> None:
+        _BY_NAME[self.name] = self
 
     def public(self, function: _Function) -> _Function:
         """Marks the plain `def` that users call, and makes the declaration known to all that derive from it."""
@@ -49,11 +54,14 @@ class Declared:
 
 
 DECLARED: dict[str, Declared] = {}
+_BY_NAME: dict[str, Declared] = {}  # with the sides of an interval that have no public function of their own
 _PUBLIC: dict[str, Callable[..., Any]] = {}
 
 
 def _named(name: str) -> Declared:
-    return DECLARED[name]
+    # Some declarations are imported only on first use.
+    import_module("exactbound.registry")
+    return _BY_NAME[name]
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +115,8 @@ class Definition(Declared):
         return self.formula(**self.read(given))
 
     def enclosure(self, digits: Count, **given: object) -> Enclosure:
-        return enclosure(self.recipe(given), digits)
+        is_fixed = all(each._is_fixed for each in given.values() if isinstance(each, Enclosure))
+        return enclosure(self.recipe(given), digits, is_fixed=is_fixed)
 
     def count(self, **given: object) -> int:
         return whole_number(self.recipe(given))
@@ -115,32 +124,39 @@ class Definition(Declared):
     def bound(self, digits: Count, **given: object) -> Bound:
         return self.bound_at(self.read(given), digits)
 
-    def bound_at(self, values: Values, digits: Count) -> Bound:
+    def bound_at(self, values: Values, digits: Count, risk: Risk | None = None) -> Bound:
+        """`risk` is that of another bound, if this one holds whenever that does."""
         assert self.side is not None, f"{self.name} is no bound"
         recipe = self.formula(**values)
         if self.source is None:
             return bound(recipe, self.side, digits)
-        chances = [values[each.name] for each in self.all_parameters if each.is_failure and each.name in values]
-        failure = chances[0] if len(chances) == 1 else clipped(total(chances))
-        return bound(recipe, self.side, digits, self.source(values), failure)
+        if risk is None:
+            chances = [values[each.name] for each in self.all_parameters if each.is_failure and each.name in values]
+            risk = Risk(chances[0] if len(chances) == 1 else clipped(total(chances)))
+        return bound(recipe, self.side, digits, self.source(values), risk, self._reach)
+
+    @cached_property
+    def _reach(self) -> Reach:
+        return Reach(exact_float(self.range.least), exact_float(self.range.greatest))
 
 
 @dataclass(frozen=True, eq=False)
 class TwoSided(Declared):
-    """Two bounds with the same parameters, each at half of δ."""
+    """Two bounds with the same parameters, each at half of δ, or at all of it if they fail as `one_event`."""
 
     lower: Definition
     upper: Definition
+    one_event: bool = False
 
     def interval(self, digits: Count, **given: object) -> Interval:
         values = self.upper.read(given)
         warn_of_levels([values["delta"]])
-        halved = for_one_side(values)
-        return Interval(self.lower.bound_at(halved, digits), self.upper.bound_at(halved, digits))
+        values = self.for_one_side(values)
+        risk = Risk(values["delta"]) if self.one_event else None
+        return Interval(self.lower.bound_at(values, digits, risk), self.upper.bound_at(values, digits, risk))
 
-
-def for_one_side(values: Values) -> Values:
-    return {**values, "delta": both(values["delta"], HALF)}
+    def for_one_side(self, values: Values) -> Values:
+        return values if self.one_event else {**values, "delta": both(values["delta"], HALF)}
 
 
 def whole_number(recipe: Real) -> int:

@@ -28,8 +28,10 @@ class Theorem:
     quantity: str = "true error"
     range: Range = UNIT
     sampling: str = "independent draws from one distribution"
-    upper: Definition | None = None  # None if it takes more than scalars, and so fits no row of a table
+    remark: str | None = None  # a further sentence for whoever reads its result
+    upper: Definition | None = None  # None if it takes more than scalars
     lower: Definition | None = None
+    one_event: bool = False  # whether both sides hold or fail as one, so that each has the whole δ
     set_aside: Parameter[int] | None = None  # how many of the examples the result is not counted on
     rules_out: tuple[Parameter[Any], ...] = ()  # other theorems' inputs, whose presence would make this one false
     certificate_format: int = 1  # the first that can hold it
@@ -39,6 +41,14 @@ class Theorem:
         definition = self.upper if side == "upper" else self.lower
         assert definition is not None, f"the {self.title} has no {side} side"
         return definition
+
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        return ("upper",) if self.lower is None else ("lower", "upper")
+
+    def parts(self, sides: int) -> int:
+        """Into how many parts δ is cut, for a statement of so many sides."""
+        return 1 if self.one_event else sides
 
     @cached_property
     def result(self) -> Parameter[Any]:

@@ -150,7 +150,7 @@ class Linear(Real):
 
     def settle(self, other: Real) -> int | None:
         like_terms: dict[Real, list[Rational]] = defaultdict(list)
-        terms = (*_terms(ONE, self), *_terms(_MINUS_ONE, other))
+        terms = (*linear_terms(ONE, self), *linear_terms(_MINUS_ONE, other))
         # Large weights go first, so that they cancel before a minute one makes their sum too long.
         for weight, atom in sorted(terms, key=lambda term: -term[0].enclose(8).magnitude):
             like_terms[atom].append(weight)
@@ -174,18 +174,18 @@ class Linear(Real):
         return weight.sign * compare(atom, -constant / weight)
 
 
-def _terms(weight: Rational, x: Real) -> Iterator[tuple[Rational, Real]]:
+def linear_terms(weight: Rational, x: Real) -> Iterator[tuple[Rational, Real]]:
     """weight·x as a sum of rational multiples of atoms, with the atom ONE for its constant."""
     if isinstance(x, Rational):
         yield weight * x, ONE
     elif isinstance(x, Sum):
         for term in x.terms:
-            yield from _terms(weight, term)
+            yield from linear_terms(weight, term)
     elif isinstance(x, Multiple):
-        yield from _terms(weight * x.weight, x.inner)
+        yield from linear_terms(weight * x.weight, x.inner)
     elif isinstance(x, Complement):
         yield weight, ONE
-        yield from _terms(-weight, x.inner)
+        yield from linear_terms(-weight, x.inner)
     else:
         yield weight, x
 
@@ -296,7 +296,8 @@ class Product(Real):
         return first * (first if self.second is self.first else self.second.enclose(bits + _GUARD))
 
     def expanded(self) -> Real:
-        return multiply(self.first.expanded(), self.second.expanded())
+        # One order for the factors makes a·b and b·a equal in form.
+        return multiply(*sorted((self.first.expanded(), self.second.expanded()), key=hash))
 
 
 @dataclass(frozen=True)
@@ -339,6 +340,9 @@ class Sqrt(Real):
     def enclose(self, bits: int) -> Span:
         return self.inner.enclose(bits + _GUARD).sqrt()
 
+    def expanded(self) -> Real:
+        return sqrt(self.inner.expanded())
+
     def settle(self, other: Real) -> int | None:
         if not isinstance(other, Rational):
             return None
@@ -379,6 +383,9 @@ class Exponential(Real):
     def enclose(self, bits: int) -> Span:
         return elementary.exp(_enclose_exponent(self.exponent, bits))
 
+    def expanded(self) -> Real:
+        return exp(self.exponent.expanded())
+
 
 @dataclass(frozen=True)
 class Exp(Probability):
@@ -394,6 +401,9 @@ class Exp(Probability):
     def split(self, bits: int) -> tuple[Span, Span]:
         exponent = _enclose_exponent(self.exponent, bits)
         return elementary.exp(exponent), -elementary.expm1(exponent)
+
+    def expanded(self) -> Real:
+        return exp(self.exponent.expanded())
 
     def settle(self, other: Real) -> int | None:
         if not isinstance(other, Rational | Complement | Exp):

@@ -23,9 +23,13 @@ def precisions(start: int) -> Iterator[int]:
     yield last
 
 
+def first_precision(digits: int) -> int:
+    return digits * 3322 // 1000 + 8
+
+
 def narrow(x: Real, digits: int) -> Span:
     """A span that holds x, with a width of at most 10^−digits·|x|."""
-    for bits in precisions(digits * 3322 // 1000 + 8):
+    for bits in precisions(first_precision(digits)):
         try:
             span = x.enclose(bits)
         except Imprecise:

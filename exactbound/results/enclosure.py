@@ -5,19 +5,22 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple, Self, cast
 
 from gmpy2 import mpz
 
 from exactbound.errors import InvalidInput, LimitExceeded
-from exactbound.inputs import MAX_EXPONENT, Count, Number, read_choice, read_count, read_digits, read_real
-from exactbound.numerics.precision import compare, narrow, separated
+from exactbound.inputs import MAX_EXPONENT, Count, Number, read_choice, read_count, read_digits, read_real, refusal
+from exactbound.numerics.precision import compare, first_precision, narrow, separated
 from exactbound.numerics.real import Infinite, Real
 from exactbound.numerics.span import Span
+from exactbound.results.binary import rounded_binary
 from exactbound.results.floats import rounded_float
 from exactbound.results.printing import formatted
+from exactbound.results.provenance import PROBABILITIES, UNKNOWN_RISK, Reach, Risk
 from exactbound.results.rounding import ROUNDINGS, Rounder, Rounding
 
 if TYPE_CHECKING:
@@ -25,6 +28,7 @@ if TYPE_CHECKING:
 
 Side = Literal["lower", "upper"]
 SAFE_ROUNDING: dict[Side | None, Rounding] = {"upper": "up", "lower": "down", None: "nearest"}
+OPPOSITE: dict[Side, Side] = {"lower": "upper", "upper": "lower"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,7 +46,11 @@ class Enclosure:
     Notes
     -----
     `<`, `<=`, `>`, `>=` and `==` refine until they are decided, or raise `Undecided`. `float()`, `str()` and
-    `format()` round correctly, and take a neighbour at a tie that cannot be settled.
+    `format()` round correctly, and take a neighbour at a tie that cannot be settled. So does `round()`, which gives a
+    Decimal.
+
+    `+`, `-`, `*` and `/` take any number and give a result with all its digits. It is a `Bound` if the formula is
+    monotone in every bound in it, and they all push the same way.
 
     Examples
     --------
@@ -57,16 +65,18 @@ class Enclosure:
     _recipe: Real
     _span: Span
     _digits: int
+    # Whether no bound went into it, so that a formula may take it as a constant.
+    _is_fixed: bool = field(default=True, kw_only=True)
 
     @property
     def lo(self) -> Mpf:
         """The lower end, as an exact `mpmath.mpf`."""
-        return self._end(self._span.lo)
+        return self._as_mpf(self._span.lo, self._span.exp)
 
     @property
     def hi(self) -> Mpf:
         """The upper end, as an exact `mpmath.mpf`."""
-        return self._end(self._span.hi)
+        return self._as_mpf(self._span.hi, self._span.exp)
 
     def refine(self, digits: Count) -> Self:
         """The same number, enclosed to `digits` significant digits or better.
@@ -131,10 +141,83 @@ class Enclosure:
             If the value ties with a point where the rounding changes, and no exact argument settles it.
         """
         wanted = read_count("places", places, 0, MAX_EXPONENT)
-        rounder = self._rounder(rounding)
-        if isinstance(rounder, float):
-            return Decimal("Infinity" if rounder > 0 else "-Infinity")
-        return Decimal(f"{mpz(rounder.to_places(wanted))}E-{wanted}")
+        return _decimal(self._rounder(rounding), wanted)
+
+    def to_mpf(self, dps: Count | None = None, rounding: Rounding | None = None) -> Mpf:
+        """The true value, correctly rounded to the bits that mpmath uses for `dps` digits.
+
+        Parameters
+        ----------
+        dps : int, optional
+            From 1 to 2,000. By default this result's digits. mpmath's own setting plays no part.
+        rounding : {"down", "up", "nearest"}, optional
+            Toward −∞, toward +∞, or to nearest with ties to even. By default a bound's safe side, or else nearest.
+
+        Returns
+        -------
+        mpmath.mpf
+            What mpmath then computes with it is not proved.
+
+        Raises
+        ------
+        Undecided
+            If the value ties with a point where the rounding changes, and no exact argument settles it.
+        """
+        from mpmath.libmp import dps_to_prec
+
+        bits = dps_to_prec(self._digits if dps is None else read_digits(dps, "dps"))
+        chosen = self._read_rounding(rounding)
+        if isinstance(self._recipe, Infinite):
+            return self.lo
+        return self._as_mpf(*rounded_binary(self._recipe, self._span, bits, chosen))
+
+    def log(self) -> Enclosure:
+        """The natural logarithm, which is −∞ at 0. A bound keeps its side."""
+        return _applied("log", self)
+
+    def exp(self) -> Enclosure:
+        """The exponential. A bound keeps its side."""
+        return _applied("exp", self)
+
+    def sqrt(self) -> Enclosure:
+        """The square root. A bound keeps its side."""
+        return _applied("sqrt", self)
+
+    def __add__(self, other: Number) -> Enclosure:
+        return _combined(self, "+", other)
+
+    def __radd__(self, other: Number) -> Enclosure:
+        return _combined(other, "+", self)
+
+    def __sub__(self, other: Number) -> Enclosure:
+        return _combined(self, "-", other)
+
+    def __rsub__(self, other: Number) -> Enclosure:
+        return _combined(other, "-", self)
+
+    def __mul__(self, other: Number) -> Enclosure:
+        return _combined(self, "*", other)
+
+    def __rmul__(self, other: Number) -> Enclosure:
+        return _combined(other, "*", self)
+
+    def __truediv__(self, other: Number) -> Enclosure:
+        return _combined(self, "/", other)
+
+    def __rtruediv__(self, other: Number) -> Enclosure:
+        return _combined(other, "/", self)
+
+    def __neg__(self) -> Enclosure:
+        return _combined(-1, "*", self)
+
+    def __pos__(self) -> Self:
+        return self
+
+    def __round__(self, places: int | None = None) -> Decimal:
+        wanted = 0 if places is None else operator.index(places)
+        if abs(wanted) > MAX_EXPONENT:
+            raise refusal("places", places, "at most 10^15 in size", LimitExceeded)
+        return _decimal(self._rounder(None, lenient=True), wanted)
 
     def __float__(self) -> float:
         return rounded_float(self._recipe, self._default_rounding, lenient=True, span=self._span)
@@ -185,13 +268,20 @@ class Enclosure:
             return math.inf * self._recipe.sign
         return Rounder(self._recipe, self._span, chosen, lenient)
 
-    def _end(self, mantissa: int) -> Mpf:
+    @cached_property
+    def _operand(self) -> Real:
+        """The recipe as arithmetic takes it. It is kept, so that many uses of one result share their work."""
+        from exactbound.numerics.steps import first_step
+
+        return first_step(self._recipe, self._span, first_precision(self._digits))
+
+    def _as_mpf(self, mantissa: int, exp: int) -> Mpf:
         # mpmath takes longer to import than the rest of the library, and most uses never need it.
         import mpmath
 
         if isinstance(self._recipe, Infinite):
             return cast("Mpf", mpmath.inf if self._recipe.sign > 0 else mpmath.ninf)
-        return cast("Mpf", mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(mantissa, self._span.exp)))
+        return cast("Mpf", mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(mantissa, exp)))
 
     def _holds(self, relation: Callable[[int, int], bool], other: object) -> bool:
         recipe = read_real("the value compared with a result", other, infinite=True)
@@ -210,9 +300,10 @@ class Bound(Enclosure):
     side : {"lower", "upper"}
         An upper bound rounds up by default, and a lower bound down.
     theorem : str or None
-        The theorem that it comes from. None for a bare inverse, such as `kl_upper`.
+        The theorem that it comes from. None for a bare inverse, such as `kl_upper`, and after arithmetic.
     failure_probability : Enclosure or None
-        The most that its chance of failing can be: all of its deltas together. None for a bare inverse.
+        The most that its chance of failing can be: all of its deltas together, or those of the distinct bounds in
+        its formula. None for a bare inverse, and for a formula with one.
     lo, hi : mpmath.mpf
         The ends of the enclosure of the bound itself, not an interval for the bounded quantity.
 
@@ -233,16 +324,19 @@ class Bound(Enclosure):
 
     side: Side
     theorem: str | None
-    _failure: Real | None
+    _risk: Risk
+    _reach: Reach = field(default=PROBABILITIES, kw_only=True)
+    _is_fixed: bool = field(default=False, kw_only=True)
 
     @property
     def failure_probability(self) -> Enclosure | None:
         """The chance that the bound fails: all of its deltas together."""
-        return None if self._failure is None else enclosure(self._failure, self._digits)
+        chance = self._risk.total()
+        return None if chance is None else enclosure(chance, self._digits)
 
     def complement(self) -> Self:
         """1 − value: an upper bound on the error rate becomes a lower bound on the accuracy."""
-        return replace(super().complement(), side="lower" if self.side == "upper" else "upper")
+        return replace(super().complement(), side=OPPOSITE[self.side], _reach=self._reach.complement())
 
     def __repr__(self) -> str:
         return f"<Bound {self.side} {self}>"
@@ -271,6 +365,10 @@ class Interval(NamedTuple):
     lower: Bound
     upper: Bound
 
+    def complement(self) -> Interval:
+        """1 − each end, which turns an interval for the error rate into one for the accuracy."""
+        return Interval(self.upper.complement(), self.lower.complement())
+
     def __contains__(self, value: object) -> bool:
         """Whether the value lies between the ends. A plain tuple would ask only whether it is one of them."""
         try:
@@ -287,14 +385,40 @@ class Interval(NamedTuple):
         return format(self)
 
 
-def enclosure(recipe: Real, digits: Count) -> Enclosure:
+def enclosure(recipe: Real, digits: Count, *, is_fixed: bool = True) -> Enclosure:
     wanted = read_digits(digits)
-    return Enclosure(recipe, _span_of(recipe, wanted), wanted)
+    return Enclosure(recipe, _span_of(recipe, wanted), wanted, _is_fixed=is_fixed)
 
 
-def bound(recipe: Real, side: Side, digits: Count, theorem: str | None = None, failure: Real | None = None) -> Bound:
+def bound(
+    recipe: Real,
+    side: Side,
+    digits: Count,
+    theorem: str | None = None,
+    risk: Risk = UNKNOWN_RISK,
+    reach: Reach = PROBABILITIES,
+) -> Bound:
     wanted = read_digits(digits)
-    return Bound(recipe, _span_of(recipe, wanted), wanted, side, theorem, failure)
+    return Bound(recipe, _span_of(recipe, wanted), wanted, side, theorem, risk, _reach=reach)
+
+
+def _combined(left: object, symbol: str, right: object) -> Enclosure:
+    # That module makes results, so it cannot be imported before they are defined.
+    from exactbound.results.arithmetic import combined
+
+    return combined(left, symbol, right)
+
+
+def _applied(name: str, argument: Enclosure) -> Enclosure:
+    from exactbound.results.arithmetic import FUNCTIONS, applied
+
+    return applied(FUNCTIONS[name], argument, argument._digits)
+
+
+def _decimal(rounder: Rounder | float, places: int) -> Decimal:
+    if isinstance(rounder, float):
+        return Decimal("Infinity" if rounder > 0 else "-Infinity")
+    return Decimal(f"{mpz(rounder.to_places(places))}E{-places}")
 
 
 def _span_of(recipe: Real, digits: int) -> Span:

@@ -11,6 +11,7 @@ from typing import Literal, TypeAlias
 from exactbound.errors import InvalidInput, LimitExceeded, Undecided
 from exactbound.inputs import (
     DEFAULT_DELTA,
+    MAX_EXPONENT,
     Count,
     gives_confidence,
     read_choice,
@@ -20,9 +21,9 @@ from exactbound.inputs import (
     read_flag,
 )
 from exactbound.numerics.expressions import both
-from exactbound.numerics.rational import rational
+from exactbound.numerics.rational import ZERO, rational
 from exactbound.numerics.real import Real
-from exactbound.results.enclosure import Bound, Side
+from exactbound.results.enclosure import OPPOSITE, Bound, Side, bound
 from exactbound.tables.exact_text import as_written, exact_text
 from exactbound.tables.model import Claim, Contents, Entry, Line
 
@@ -32,7 +33,8 @@ MAX_PLACES = 100
 _TEXT_DIGITS = 6
 # With these few more, a rounding seldom has to refine its bound.
 _SPARE_DIGITS = 2
-_OPPOSITE: dict[Side, Side] = {"lower": "upper", "upper": "lower"}
+# A certificate cannot hold a value below about 10^(−10^15), and 0 is safe in place of such a lower bound.
+_LEAST_MAGNITUDE = -MAX_EXPONENT * 3_321_928_094_887_362 // 10**15
 _EXACT = decimal.Context(3 * MAX_PLACES, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX, traps=[decimal.Inexact])
 
 
@@ -77,7 +79,7 @@ class Display:
 
     def flipped(self, side: Side) -> Side:
         """Turn a side of the error rate into that of the quantity shown, or back."""
-        return _OPPOSITE[side] if self.accuracy else side
+        return OPPOSITE[side] if self.accuracy else side
 
     def claim(self, bound: Bound, share: Fraction) -> Claim:
         """Round once, in the bound's own `format`. Moving the point and subtracting from 1 are exact."""
@@ -110,8 +112,9 @@ def compute(entries: Sequence[Entry], delta: str | None, simultaneous: bool, dis
     for entry in entries:
         try:
             sides = _error_sides(entry, display)
-            share = Fraction(1, len(sides) * (len(entries) if simultaneous else 1))
-            level = _level(entry.delta or delta, share.denominator)
+            rows = len(entries) if simultaneous else 1
+            share = Fraction(1, len(sides) * rows)
+            level = _level(entry.delta or delta, entry.theorem.parts(len(sides)) * rows)
             claims = {display.flipped(s): display.claim(_bound(entry, s, level, display.digits), share) for s in sides}
         except (InvalidInput, Undecided) as error:
             raise type(error)(f"{entry.place}: {error}") from None
@@ -120,8 +123,7 @@ def compute(entries: Sequence[Entry], delta: str | None, simultaneous: bool, dis
 
 
 def _error_sides(entry: Entry, display: Display) -> list[Side]:
-    available: list[Side] = ["lower", "upper"] if entry.theorem.lower else ["upper"]
-    sides = [side for side in available if display.sides in ("both", display.flipped(side))]
+    sides = [side for side in entry.theorem.sides if display.sides in ("both", display.flipped(side))]
     if not sides:
         raise InvalidInput(
             f"the {entry.theorem.title} has no {display.sides} bound on the "
@@ -137,9 +139,8 @@ def _level(delta: str, parts: int) -> Real:
 
 def _bound(entry: Entry, side: Side, level: Real, digits: int) -> Bound:
     theorem = entry.theorem
-    given: dict[str, object] = {theorem.examples.name: entry.examples, **entry.arguments}
-    if entry.errors is not None:
-        # Both bounds rise with the count, so each side's worst is its own end of the range.
-        fewest, most = entry.errors
-        given[theorem.result.name] = most if side == "upper" else fewest
-    return theorem.definition(side).bound(digits, delta=level, **given)
+    given = {theorem.examples.name: entry.examples, theorem.result.name: entry.worst(side), **entry.inputs}
+    limit = theorem.definition(side).bound(digits, delta=level, **given)
+    if side == "lower" and limit._span.magnitude < _LEAST_MAGNITUDE:
+        return bound(ZERO, side, digits)
+    return limit

@@ -24,7 +24,7 @@ class Outcome(NamedTuple):
     """How a classifier did."""
 
     errors: tuple[int, int] | None  # the fewest and the most, where the theorem takes a count
-    error: str | None  # the greatest error rate, where it takes a real number
+    error: tuple[str, str] | None  # the least and the greatest error rate, where it takes a real number
     rate: Rate | None = None
 
 
@@ -39,7 +39,7 @@ class Entry:
     errors: tuple[int, int] | None  # the fewest and the most; None if the theorem takes a real error
     inputs: Mapping[str, str | int] = field(default_factory=dict)  # the theorem's other arguments
     rate: Rate | None = None
-    error: str | None = None  # the greatest error rate, if the theorem takes no count
+    error: tuple[str, str] | None = None  # the least and the greatest error rate, if the theorem takes no count
     delta: str | None = None  # only in a grid, where each row has its own
 
     @property
@@ -52,9 +52,18 @@ class Entry:
         return {name: str(value) for name, value in self.inputs.items() if self.theorem.inputs[name].is_failure}
 
     @property
-    def arguments(self) -> dict[str, str | int]:
-        """The real error, if the theorem takes one, and its other inputs."""
-        return {**({} if self.error is None else {self.theorem.result.name: self.error}), **self.inputs}
+    def arguments(self) -> dict[str, str | int | list[str]]:
+        """The real error, if the theorem takes one, and its other inputs. One side needs only the greatest error."""
+        if self.error is None:
+            return dict(self.inputs)
+        result = self.error[1] if self.theorem.lower is None else list(self.error)
+        return {self.theorem.result.name: result, **self.inputs}
+
+    def worst(self, side: Side) -> int | str:
+        """Both bounds rise with the result, so each side's worst is its own end of the range."""
+        ends = self.errors or self.error
+        assert ends is not None
+        return ends[1] if side == "upper" else ends[0]
 
 
 class Claim(NamedTuple):
@@ -82,6 +91,24 @@ class Contents:
     @property
     def unit(self) -> str:
         return "%" if self.percent else ""
+
+    @property
+    def are_losses(self) -> bool:
+        return all(line.entry.theorem.name == "loss" for line in self.lines)
+
+    @property
+    def measure(self) -> str:
+        """What the bounds are on, in one word."""
+        return self.name_of(self.quantity)
+
+    def name_of(self, quantity: Quantity) -> str:
+        return "loss" if quantity == "error" and self.are_losses else quantity
+
+    @property
+    def subject(self) -> str:
+        if self.are_losses:
+            return f"true mean {self.measure}"
+        return "true accuracy" if self.quantity == "accuracy" else "true error rate"
 
     @property
     def sides(self) -> list[Side]:

@@ -4,14 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
+from exactbound.bounds.anytime import ANYTIME
+from exactbound.bounds.holdout import HOLDOUT
 from exactbound.bounds.reported_rates import read_tally
+from exactbound.bounds.selection import selected
+from exactbound.declarations.theorems import Theorem
+from exactbound.errors import InvalidInput
 from exactbound.files.number_text import read_mark
 from exactbound.files.source import FilePath
 from exactbound.inputs import DEFAULT_DELTA, Count, Number, read_choice, read_count, read_flag, refusal
 from exactbound.tables.certified import CertifiedTable, finished
 from exactbound.tables.computing import Display, compute, delta_text
+from exactbound.tables.model import Entry
 from exactbound.tables.reading.cells import Cells
 from exactbound.tables.reading.columns import UNITS, Columns, known_names, read_mapping
 from exactbound.tables.reading.entries import read_entries, read_theorem
@@ -27,6 +34,8 @@ def table(
     confidence: Number | None = None,
     examples: Count | None = None,
     theorem: str | None = None,
+    best_of: Count | None = None,
+    anytime: bool = False,
     sides: str = "both",
     simultaneous: bool = False,
     accuracy: bool = False,
@@ -55,8 +64,12 @@ def table(
         In place of delta: 1 - delta.
     examples : int, optional
         The size of the test set, where the source lacks it.
-    theorem : {"holdout", "occam", "pac-bayes", "catoni", "compression"}, optional
+    theorem : {"holdout", "occam", "pac-bayes", "catoni", "compression", "loss", "anytime"}, optional
         For the rows that name none; "holdout" by default. The others take their inputs from further columns.
+    best_of : int, optional
+        Each row's classifier was picked from so many by its test score. None may have been tuned on the test scores.
+    anytime : bool, optional
+        The same as theorem="anytime", which holds however the test was stopped.
     sides : {"both", "upper", "lower"}, optional
         A row with two sides gives half of its delta to each.
     simultaneous : bool, optional
@@ -100,8 +113,9 @@ def table(
     """
     display = Display.chosen(sides, accuracy, percent, places, significant)
     level, at_once = delta_text(delta, confidence), read_flag("simultaneous", simultaneous)
-    size = None if examples is None else _read_examples(examples)
-    chosen = None if theorem is None else read_theorem(theorem)
+    size = None if examples is None else _read_size("examples", examples)
+    candidates = None if best_of is None else _read_size("best_of", best_of)
+    chosen = _chosen_theorem(theorem, read_flag("anytime", anytime))
     unit = None if rate_unit is None else read_choice("rate_unit", rate_unit, UNITS)
     rounding = None if rate_places is None else read_count("rate_places", rate_places, 0, MAX_RATE_PLACES)
     mark = read_mark(decimal)
@@ -109,13 +123,33 @@ def table(
 
     rows = load(source, known_names(mapping), encoding, sheet)
     entries = read_entries(Cells(rows, mark), Columns(rows, mapping, unit), chosen, size, rounding)
+    if candidates is not None:
+        entries = _as_selected(entries, candidates)
     contents = compute(entries, level, at_once, display)
     return finished(contents, rows.notes, identity_of_input(source))
 
 
-def _read_examples(value: Count) -> int:
+def _chosen_theorem(name: str | None, anytime: bool) -> Theorem | None:
+    named = None if name is None else read_theorem(name)
+    if anytime and named not in (None, ANYTIME):
+        raise InvalidInput(f"give --anytime or --theorem {name}, not both")
+    return ANYTIME if anytime else named
+
+
+def _as_selected(entries: list[Entry], candidates: int) -> list[Entry]:
+    for entry in entries:
+        if entry.theorem is not HOLDOUT:
+            raise InvalidInput(
+                f"{entry.place}: in a table, --best-of is for the test set bound, not the {entry.theorem.title}; "
+                f"divide delta by {candidates} instead"
+            )
+    theorem = selected(HOLDOUT, candidates)
+    return [replace(entry, theorem=theorem, inputs={"prior": f"1/{candidates}"}) for entry in entries]
+
+
+def _read_size(name: str, value: Count) -> int:
     if not isinstance(value, str):
-        return read_count("examples", value, 1)
+        return read_count(name, value, 1)
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", value.strip()):
-        raise refusal("examples", value, "written without a thousands separator")
-    return read_tally("examples", value, 1)
+        raise refusal(name, value, "written without a thousands separator")
+    return read_tally(name, value, 1)

@@ -14,7 +14,7 @@ from exactbound.distributions.gaussian import kernels as gaussian_kernels
 from exactbound.distributions.gaussian.mean_tail import mean_tail
 from exactbound.distributions.kl import kernels as kl_root
 from exactbound.numerics.rational import rational
-from exactbound.numerics.span import Imprecise, Span
+from exactbound.numerics.span import Imprecise, OutsideDomain, Span
 from stress import oracles
 from stress.oracles import ball
 from tests.spans import answered, around, ball_ends, ends, holds, random_span
@@ -178,6 +178,32 @@ def test_the_gaussian_tail():
     assert judged > 3500
     with pytest.raises(Imprecise):
         gaussian_kernels.half_erfc(Span(-1, 1, 0, 8), 8)
+
+
+def test_the_gaussian_inverse():
+    rng, judged = Random(8), 0
+    for _ in range(3000):
+        small = random_span(rng, exponents=(-24, -11), signed=False)
+        if rng.random() < 0.5:
+            small = small.lower()
+        other = Span(1, 1, -1, 80) - small.at(80)
+        level, gap = rng.choice([(small.at(80), other), (other, small.at(80))])
+        if min(small.lo, other.lo) > 0 and (
+            result := answered(gaussian_kernels.tail_root, level, gap, rng.randint(1, 14))
+        ):
+            judged += 1
+            assert all(holds(result, (2 * end).erfcinv() * arb(2).sqrt()) for end in ball_ends(level)), level
+    assert judged > 2500
+    with pytest.raises(OutsideDomain):
+        gaussian_kernels.tail_root(Span(1, 1, -1, 8), Span.of(0, 8), 8)
+
+
+@pytest.mark.parametrize("guess", [0.001, 0.3, 0.62, 0.7, 0.75, 2.0, 50.0])
+def test_the_gaussian_inverse_holds_from_a_poor_guess(guess, monkeypatch):
+    monkeypatch.setattr(gaussian_kernels, "normal_quantile", lambda _: guess)
+    quarter = Span(1, 1, -2, 80)
+    for bits in range(1, 20):
+        assert holds(gaussian_kernels.tail_root(quarter, quarter, bits), arb(0.5).erfcinv() * arb(2).sqrt())
 
 
 def test_the_mean_of_gaussian_tails():

@@ -13,14 +13,14 @@ from flint import arb
 
 import exactbound
 from exactbound import Undecided
-from exactbound.bounds import catoni
+from exactbound.bounds import anytime, catoni
 from exactbound.distributions.binomial import exact as exact_tails
+from exactbound.distributions.binomial import p_values, xi
 from exactbound.distributions.binomial import recipes as tails
-from exactbound.distributions.binomial import xi
 from exactbound.distributions.gaussian import mean_tail as normal_mean
 from exactbound.distributions.gaussian import recipes as normal
 from exactbound.distributions.kl import recipes as divergences
-from exactbound.numerics import domains, real
+from exactbound.numerics import domains, real, steps
 from exactbound.numerics import expressions as ex
 from exactbound.numerics.precision import compare, narrow
 from exactbound.numerics.rational import HALF, ONE, ZERO, Rational, rational
@@ -83,6 +83,15 @@ def number(rng):
 def whole(rng):
     value = rng.randint(-2, rng.choice((3, 9)))
     return Drawn(value, value)
+
+
+def larger_whole(rng):
+    value = rng.randint(5, 12)
+    return Drawn(value, value)
+
+
+def multiplication(_):
+    return Drawn(ex.multiply, None)
 
 
 def several(*kinds):
@@ -189,6 +198,17 @@ def gaussian_tail(x):
     return arb(0) if x > 0 else arb(1)
 
 
+def gaussian_inverse(q):
+    if q in (0, 1):
+        return INF if q == 0 else -INF
+    return (2 * q).erfcinv() * arb(2).sqrt()
+
+
+def two_sided(k, m, p):
+    terms = [term(j, m, p) for j in range(m + 1)]
+    return sum((each for each in terms if not each > terms[k]), arb(0))
+
+
 def mean_tail(scale, terms, count):
     if count < 1:
         return NAN
@@ -263,6 +283,16 @@ CONSTRUCTORS = {
         lambda scale, above, below, count: mean_tail(scale, above + below, count),
     ),
     normal_mean.MeanTail: ((fraction, several(number, whole), whole), mean_tail),
+    normal.inverse_tail: (ONE_NUMBER, gaussian_inverse),
+    normal.InverseNormalTail: (ONE_NUMBER, gaussian_inverse),
+    p_values.two_sided: (BINOMIAL, two_sided),
+    p_values.LogTermRatio: (
+        (whole, whole, larger_whole, number),
+        lambda j, k, m, p: (term(j, m, p) / term(k, m, p)).log(),
+    ),
+    anytime.Peak: ((whole, whole), lambda k, m: (m + 1) * term(k, m, arb(k) / m)),
+    steps.first_step: (ONE_NUMBER, lambda x: x),
+    steps.step: ((multiplication, number, number), lambda _, a, b: product(a, b)),
     xi.Xi: ((whole,), lambda m: oracles.xi(m) if m > 0 else NAN),
 }
 
@@ -282,11 +312,11 @@ def constructors_in(module):
 
 
 def test_every_constructor_is_listed():
-    found = set(constructors_in(catoni))
+    found = {*constructors_in(catoni), *constructors_in(anytime)}
     for package in (exactbound.numerics, exactbound.distributions):
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             found.update(constructors_in(importlib.import_module(module.name)))
-    assert found - {Real, real.Probability, ex.Linear} == set(CONSTRUCTORS)
+    assert found - {Real, real.Probability, ex.Linear, steps.Step} == set(CONSTRUCTORS)
 
 
 def check_span(span, truth):

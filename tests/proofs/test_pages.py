@@ -8,7 +8,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 # Macros of plain MathJax that GitHub renders. It refuses some others, such as \operatorname.
 MACROS = (
     "Phi Vert alpha approx ast bar beta binom cdot delta frac gamma ge gt infty int kappa lambda le left lim ln lt "
-    "mathrm max min mu partial pi prod quad rho right sqrt sum text to varepsilon xi"
+    "mathrm max min mu partial pi prod quad rho right sqrt sum text theta to varepsilon xi"
 )
 
 

@@ -21,7 +21,7 @@ def test_a_result_is_frozen_unhashable_and_survives_pickling():
     with pytest.raises(TypeError):
         hash(UPPER)
     with pytest.raises(TypeError):
-        UPPER + 1
+        mpmath.log(UPPER)
 
 
 def test_refining_narrows_and_keeps_the_kind():

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from exactbound import registry
 from exactbound.registry import TABLE_THEOREMS
 from exactbound.tables import grid, table
 from exactbound.verify import THEOREMS, verify, verify_file
@@ -93,8 +94,8 @@ def test_a_grid():
     assert_sharp(grid("0..2", "2,50", delta="0.05,1/7,2**-9,.5", percent=True))
 
 
-def test_the_checker_knows_each_theorem_of_a_table():
-    formats = {name: theorem.certificate_format for name, theorem in TABLE_THEOREMS.items()}
+def test_the_checker_knows_each_theorem_of_scalars():
+    formats = {name: theorem.certificate_format for name, theorem in registry.THEOREMS.items() if theorem.upper}
     assert {name: rule.first_version for name, rule in THEOREMS.items()} == formats
 
 

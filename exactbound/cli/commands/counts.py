@@ -1,16 +1,19 @@
-"""`interval`, `upper` and `lower`: the test set and Occam bounds, from a count or a rounded rate."""
+"""`interval`, `upper` and `lower`: the test set, anytime and Occam bounds, from a count or a rounded rate."""
 
 from dataclasses import dataclass
 from typing import Annotated
 
 import typer
 
+from exactbound.bounds.anytime import ANYTIME
 from exactbound.bounds.holdout import HOLDOUT, METHOD
 from exactbound.bounds.occam import OCCAM
 from exactbound.bounds.reported_rates import error_counts, read_tally
 from exactbound.cli.claims import Published
 from exactbound.cli.options import (
     BOUNDS_PANEL,
+    Anytime,
+    BestOf,
     Claim,
     ClaimAccuracy,
     Confidence,
@@ -18,16 +21,15 @@ from exactbound.cli.options import (
     Json,
     Places,
     Significant,
+    chosen_candidates,
     chosen_delta,
     option_for,
 )
 from exactbound.cli.output import Output
-from exactbound.cli.statements import state
-from exactbound.declarations.theorems import counted
+from exactbound.cli.statements import bound_and_state
+from exactbound.declarations.theorems import Theorem, counted
 from exactbound.errors import InvalidInput
-from exactbound.inputs import DIGITS, read_counts, read_delta, warn_of_levels
-from exactbound.numerics.expressions import both
-from exactbound.numerics.rational import HALF
+from exactbound.inputs import read_counts, read_delta
 from exactbound.numerics.real import Real
 from exactbound.results.enclosure import Side
 
@@ -62,6 +64,8 @@ def interval(
     prior: Prior = None,
     bits: Bits = None,
     nats: Nats = None,
+    best_of: BestOf = None,
+    anytime: Anytime = False,
     accuracy: Accuracy = None,
     error_rate: ErrorRate = None,
     places: Places = None,
@@ -74,9 +78,8 @@ def interval(
     """
     sample = _Sample.read(counts, accuracy, error_rate)
     output = Output.chosen(as_json, places, significant)
-    level = read_delta(chosen_delta(delta, confidence))
-    _report(output, ("lower", "upper"), sample, level, method, {"prior": prior, "bits": bits, "nats": nats})
-    warn_of_levels([level])
+    choice = _Choice.read(method, best_of, anytime, prior=prior, bits=bits, nats=nats)
+    _report(output, ("lower", "upper"), sample, read_delta(chosen_delta(delta, confidence)), choice)
 
 
 def _register_side(app: typer.Typer, side: Side, direction: str, example: str) -> None:
@@ -91,6 +94,8 @@ def _register_side(app: typer.Typer, side: Side, direction: str, example: str) -
         prior: Prior = None,
         bits: Bits = None,
         nats: Nats = None,
+        best_of: BestOf = None,
+        anytime: Anytime = False,
         accuracy: Accuracy = None,
         error_rate: ErrorRate = None,
         claim: Claim = None,
@@ -102,8 +107,8 @@ def _register_side(app: typer.Typer, side: Side, direction: str, example: str) -
         sample = _Sample.read(counts, accuracy, error_rate)
         output = Output.chosen(as_json, places, significant)
         published = Published.chosen(claim, claim_accuracy, beside_accuracy=accuracy is not None)
-        priors = {"prior": prior, "bits": bits, "nats": nats}
-        _report(output, (side,), sample, read_delta(chosen_delta(delta, confidence)), method, priors, published)
+        choice = _Choice.read(method, best_of, anytime, prior=prior, bits=bits, nats=nats)
+        _report(output, (side,), sample, read_delta(chosen_delta(delta, confidence)), choice, published)
 
 
 @dataclass(frozen=True)
@@ -132,26 +137,42 @@ class _Sample:
         return f"{self.fewest} to {self.most} errors in {examples}, taking the worst count for each side"
 
 
+@dataclass(frozen=True)
+class _Choice:
+    """The theorem that the flags ask for."""
+
+    theorem: Theorem
+    method: str
+    prior: dict[str, str]
+    candidates: int | None
+
+    @staticmethod
+    def read(method: str, best_of: str | None, anytime: bool, **priors: str | None) -> "_Choice":
+        prior = {name: value for name, value in priors.items() if value is not None}
+        if prior and (anytime or best_of is not None):
+            flag = "--anytime" if anytime else "--best-of"
+            raise InvalidInput(f"give {flag} or --{next(iter(prior))}, not both: a prior is for training errors")
+        if anytime and METHOD.read(method) != "exact":
+            raise InvalidInput(f"--anytime has no method {method!r}; leave --method out")
+        theorem = OCCAM if prior else HOLDOUT
+        return _Choice(ANYTIME if anytime else theorem, method, prior, chosen_candidates(best_of))
+
+
 def _report(
     output: Output,
     sides: tuple[Side, ...],
     sample: _Sample,
     delta: Real,
-    method: str,
-    priors: dict[str, str | None],
+    choice: _Choice,
     claim: Published | None = None,
 ) -> None:
-    prior = {name: value for name, value in priors.items() if value is not None}
-    theorem = OCCAM if prior else HOLDOUT
-    level = both(delta, HALF) if len(sides) == 2 else delta
     worst = {"lower": sample.fewest, "upper": sample.most}
-    shared = {"m": sample.examples, "delta": level, "method": method, **prior}
-    bounds = {side: theorem.definition(side).bound(DIGITS, k=worst[side], **shared) for side in sides}
-    evidence = str(sample) + "".join(f", with {name} = {value}" for name, value in prior.items())
+    given = {side: {"k": worst[side], "m": sample.examples, "method": choice.method, **choice.prior} for side in sides}
+    evidence = str(sample) + "".join(f", with {name} = {value}" for name, value in choice.prior.items())
     fields = {
-        "method": method,
+        "method": choice.method,
         "fewest_errors": sample.fewest,
         "most_errors": sample.most,
         "examples": sample.examples,
     }
-    state(output, theorem, evidence, fields, lower=bounds.get("lower"), upper=bounds.get("upper"), claim=claim)
+    bound_and_state(output, choice.theorem, given, delta, evidence, fields, candidates=choice.candidates, claim=claim)

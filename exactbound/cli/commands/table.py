@@ -11,6 +11,8 @@ import typer
 
 from exactbound.cli.options import (
     READING_PANEL,
+    Anytime,
+    BestOf,
     Confidence,
     DecimalMark,
     Delta,
@@ -112,6 +114,8 @@ def table(
     theorem: Annotated[
         str | None, _text("--theorem", "T", f"One of {', '.join(TABLE_THEOREMS)}. By default holdout.")
     ] = None,
+    best_of: BestOf = None,
+    anytime: Anytime = False,
     sides: Sides = "both",
     simultaneous: Annotated[
         bool, typer.Option("--simultaneous", help="Share delta, so all rows hold at once.")
@@ -152,6 +156,8 @@ def table(
         result = tables.table(
             file,
             theorem=theorem,
+            best_of=best_of,
+            anytime=anytime,
             sides=sides,
             simultaneous=simultaneous,
             accuracy=accuracy,

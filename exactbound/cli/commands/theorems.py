@@ -10,6 +10,7 @@ from exactbound.bounds.reported_rates import read_tally
 from exactbound.cli.claims import Published
 from exactbound.cli.options import (
     BOUNDS_PANEL,
+    BestOf,
     Claim,
     ClaimAccuracy,
     Confidence,
@@ -18,15 +19,20 @@ from exactbound.cli.options import (
     Places,
     Significant,
     argument_for,
+    chosen_candidates,
     chosen_delta,
     option_for,
 )
 from exactbound.cli.output import Output
-from exactbound.cli.statements import state
+from exactbound.cli.statements import bound_and_state
 from exactbound.declarations.parameters import Parameter
 from exactbound.declarations.theorems import Command, Theorem
-from exactbound.inputs import DIGITS, read_counts
+from exactbound.errors import InvalidInput
+from exactbound.inputs import read_choice, read_counts, read_delta
 from exactbound.registry import THEOREMS
+
+_SIDES = ("both", "upper", "lower")
+Sides = Annotated[str, typer.Option("--sides", metavar="S", help="both, upper or lower.")]
 
 
 def register(app: typer.Typer) -> None:
@@ -44,6 +50,8 @@ def _callback(theorem: Theorem, command: Command) -> Callable[..., None]:
         *,
         delta: Delta = None,
         confidence: Confidence = None,
+        sides: Sides = "both",
+        best_of: BestOf = None,
         claim: Claim = None,
         claim_accuracy: ClaimAccuracy = None,
         places: Places = None,
@@ -53,13 +61,20 @@ def _callback(theorem: Theorem, command: Command) -> Callable[..., None]:
     ) -> None:
         output, published = Output.chosen(as_json, places, significant), Published.chosen(claim, claim_accuracy)
         given = _with_counts(theorem, parameters, typed)
-        upper = definition.bound(DIGITS, delta=chosen_delta(delta, confidence), **given)
+        wanted = [side for side in theorem.sides if read_choice("--sides", sides, _SIDES) in ("both", side)]
+        if published is not None and len(wanted) == 2:
+            raise InvalidInput("a claim is about one side; give --sides upper or --sides lower")
         shown = (each for each in parameters if each.domain.kind in ("count", "choice") and each.name in given)
         fields = {each.json_key or each.name: given[each.name] for each in shown}
-        state(output, theorem, command.evidence(given), fields, upper=upper, claim=published)
+        level, candidates = read_delta(chosen_delta(delta, confidence)), chosen_candidates(best_of)
+        by_side, evidence = dict.fromkeys(wanted, given), command.evidence(given)
+        bound_and_state(output, theorem, by_side, level, evidence, fields, candidates=candidates, claim=published)
 
     # Typer reads the flags from the signature, so the theorem's own take the place of **typed.
     *shared, _ = inspect.signature(run).parameters.values()
+    if theorem.lower is None:
+        # These theorems are about a training set, and have one side.
+        shared = [each for each in shared if each.name not in ("sides", "best_of")]
     run.__signature__ = inspect.Signature([*map(_flag, parameters), *shared])  # type: ignore[attr-defined]
     return run
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Literal, TypeAlias
 
 from exactbound.declarations.definitions import NOT_NEGATIVE, NOT_POSITIVE, UNIT, Definition, Range
-from exactbound.declarations.domains import COUNT, PROBABILITY, WHOLE_NUMBER
+from exactbound.declarations.domains import COUNT, PROBABILITY, WHOLE_NUMBER, one_of
 from exactbound.declarations.parameters import Parameter, at_most_the_examples
+from exactbound.distributions.binomial.p_values import two_sided
 from exactbound.distributions.binomial.quantiles import first_count
 from exactbound.distributions.binomial.recipes import cdf, pmf
 from exactbound.inputs import DIGITS, Count, Number
@@ -19,6 +21,25 @@ _K = Parameter("k", WHOLE_NUMBER, "The number of errors. It may be negative.", 3
 _M = Parameter("m", COUNT, "The number of examples.", 100)
 _P = Parameter("p", PROBABILITY, "The true error.", "0.4")
 _Q = Parameter("q", PROBABILITY, "The level of the tail.", "0.025")
+_SEEN = Parameter("k", COUNT, "The number of successes.", 38)
+Alternative: TypeAlias = Literal["two-sided", "less", "greater"]
+ALTERNATIVE: Parameter[Alternative] = Parameter(
+    "alternative",
+    one_of(("two-sided", "less", "greater")),
+    "The side on which the true chance is suspected to lie.",
+    "two-sided",
+    "variant",
+    optional=True,
+    default="two-sided",
+)
+
+
+def _p_value(k: int, m: int, p: Real, alternative: Alternative) -> Real:
+    if alternative == "less":
+        return cdf(k, m, p)
+    if alternative == "greater":
+        return cdf(k - 1, m, p).complement()
+    return two_sided(k, m, p)
 
 
 def _tail(name: str, formula: Callable[..., Real], range: Range = UNIT) -> Definition:
@@ -37,6 +58,9 @@ _LOGCDF = _tail("binomial_logcdf", lambda k, m, p: log(cdf(k, m, p)), NOT_POSITI
 _LOGSF = _tail("binomial_logsf", lambda k, m, p: log(cdf(k, m, p).complement()), NOT_POSITIVE)
 _PPF = _quantile("binomial_ppf", lambda q, m, p: rational(first_count(q, m, p)))
 _ISF = _quantile("binomial_isf", lambda q, m, p: rational(first_count(q.complement(), m, p)))
+_PVALUE = Definition(
+    "binomial_pvalue", (_SEEN, _M, _P, ALTERNATIVE), _p_value, constraints=(at_most_the_examples(_SEEN),)
+)
 
 
 @_PMF.public
@@ -242,3 +266,43 @@ def binomial_isf(q: Number, m: Count, p: Number) -> int:
     50
     """
     return _ISF.count(q=q, m=m, p=p)
+
+
+@_PVALUE.public
+def binomial_pvalue(
+    k: Count, m: Count, p: Number, *, alternative: Alternative = "two-sided", digits: int = DIGITS
+) -> Enclosure:
+    """The p-value of the exact binomial test that k successes in m trials came from the chance p.
+
+    The two-sided value is the chance of a count that is no more likely than k. Equal terms are decided exactly.
+
+    Parameters
+    ----------
+    k : int
+        The number of successes, from 0 to m.
+    m : int
+        The number of trials, at least 0.
+    p : number
+        The chance of success under the null hypothesis, in [0, 1]. Text such as "0.3" is read exactly.
+    alternative : {"two-sided", "less", "greater"}, default "two-sided"
+        "less" gives Pr[X ≤ k], and "greater" Pr[X ≥ k].
+    digits : int, default 30
+        The significant digits to which the result is enclosed.
+
+    Returns
+    -------
+    Enclosure
+        The p-value, with all its digits however small it is.
+
+    Notes
+    -----
+    The two-sided value jumps at each p where two counts are equally likely. The float 0.3 lies just beside "0.3", so
+    give such a p as text.
+
+    Examples
+    --------
+    >>> from exactbound import binomial_pvalue
+    >>> print(f"{binomial_pvalue(39, 215, '0.15'):.6f}", binomial_pvalue(2, 9, "0.3"))
+    0.213520 1
+    """
+    return _PVALUE.enclosure(digits, k=k, m=m, p=p, alternative=alternative)

@@ -1,7 +1,10 @@
-"""The upper tail of the standard normal distribution, on spans."""
+"""The upper tail of the standard normal distribution and its inverse, on spans."""
 
+from exactbound.distributions.guesses import normal_quantile
 from exactbound.numerics import elementary, mpfr
-from exactbound.numerics.span import Imprecise, Span
+from exactbound.numerics.span import Imprecise, OutsideDomain, Span
+
+_MAX_STEPS = 60
 
 
 def half_erfc(t: Span, bits: int) -> Span:
@@ -33,3 +36,37 @@ def _far_tail(t: Span, bits: int) -> Span:
         term = term * ratio * odd
     # Wherever the series stops, the rest lies between 0 and the first term left out.
     return elementary.exp(-square) * (series + term.from_zero()) / (t * mpfr.pi(ratio.bits).sqrt()).scaled(1)
+
+
+def tail_root(level: Span, gap: Span, bits: int) -> Span:
+    """The x > 0 with Pr[Z > x] = level, where gap = 1/2 − level > 0."""
+    if level.hi <= 0 or gap.hi <= 0:
+        raise OutsideDomain("the tail must lie strictly between 0 and 1/2")
+    if level.lo <= 0 or gap.lo <= 0:
+        raise Imprecise
+    if gap.magnitude < -bits // 2 - 4:
+        # With w = √(2π)·gap ≤ 1/2, the root lies between w and w·(1 + w²).
+        w = mpfr.pi(bits + 4).scaled(1).sqrt() * gap
+        return w + (w * w * w).from_zero()
+    log_level = elementary.log(level)
+    # Near 0 the residual cancels, and far out a relative error in x grows by x² in the tail.
+    tail_bits = bits + 8 - gap.magnitude
+    work = tail_bits + max(log_level.magnitude, 0) + 8
+    root_half, root_two_pi = Span(1, 1, -1, work).sqrt(), mpfr.pi(work).scaled(1).sqrt()
+    if gap.magnitude < -10:
+        y = (root_two_pi * gap).lower()
+    else:
+        y = Span.of_float(normal_quantile(log_level.guess()), work).lower()
+    for _ in range(_MAX_STEPS):
+        if y.lo <= 0:
+            break
+        tail = half_erfc(y * root_half, tail_bits)
+        residual = log_level - elementary.log(tail)
+        hazard = elementary.exp(-(y * y).scaled(-1)) / (root_two_pi * tail)
+        if residual.magnitude < -3:
+            # The hazard is above 1/2, so the root is within 2·|residual| of y. Its slope is below 1.
+            root = y - residual / (hazard + residual.either_sign().scaled(1))
+            if residual.lo <= 0 <= residual.hi or root.offsets().magnitude < root.magnitude - bits:
+                return root
+        y = (y - residual / hazard).lower()
+    raise Imprecise

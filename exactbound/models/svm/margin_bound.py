@@ -70,7 +70,7 @@ class SvmMarginBound(MarginBound):
         """Twice the error, at most 1: where the SVM errs, the stochastic classifier does half the time or more."""
         if self.side == "lower":
             return self.complement().svm.complement()
-        return bound(clipped(multiply(rational(2), self._recipe)), "upper", self._digits, self.theorem, self._failure)
+        return bound(clipped(multiply(rational(2), self._recipe)), "upper", self._digits, self.theorem, self._risk)
 
     def __repr__(self) -> str:
         return f"<Bound {self.side} {self:.6g} for the stochastic classifier, {self.svm:.6g} for the SVM itself>"

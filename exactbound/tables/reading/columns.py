@@ -56,7 +56,13 @@ SYNONYMS = {
     "theorem": ("theorem",),
     **{name: (name, *parameter.headers) for name, parameter in TABLE_INPUTS.items()},
 }
+# Results that only the loss bound takes.
+MEAN_HEADERS = {
+    "error rate": _names("loss, mean loss, average loss, mean error, brier, brier score, mean", "test"),
+    "accuracy": _names("score, mean score, average score, mean accuracy, average accuracy, mean acc", "test"),
+}
 _ROLES = {column_key(name): role for role, names in SYNONYMS.items() for name in names}
+_ROLE_NAMES = {**{column_key(role): role for role in SYNONYMS}, "loss": "error rate", "mean": "error rate"}
 _RATE_OF = {"errors": "error rate", "correct": "accuracy"}
 
 
@@ -70,7 +76,7 @@ def read_mapping(columns: Mapping[str, str | None] | None) -> dict[str, str | No
         raise refusal("columns", columns, "a mapping such as {'accuracy': 'Top-5'}")
     mapping: dict[str, str | None] = {}
     for name, header in (columns or {}).items():
-        role = next((role for role in SYNONYMS if column_key(role) == column_key(str(name))), None)
+        role = _ROLE_NAMES.get(column_key(str(name)))
         if role is None:
             raise refusal("a column's role", name, "one of " + ", ".join(SYNONYMS))
         mapping[role] = None if header in (None, "") else str(header)

@@ -1,5 +1,6 @@
 """Reads each row's name, theorem and exact inputs."""
 
+from exactbound.bounds.loss import LOSS
 from exactbound.declarations.theorems import Theorem
 from exactbound.errors import InvalidInput
 from exactbound.files import column_key
@@ -34,7 +35,8 @@ def read_entries(
     inputs = read_inputs(cells, columns, theorems, examples)
     trials = {line: theorems[line].trials(m, inputs[line]) for line, m in examples.items()}
     counted = {line for line, theorem in theorems.items() if theorem.takes_count}
-    outcomes = OutcomeReader(cells, columns, trials, counted, places).read()
+    losses = {line for line, theorem in theorems.items() if theorem is LOSS}
+    outcomes = OutcomeReader(cells, columns, trials, counted, places, losses).read()
     entries = []
     for row, name in zip(rows, read_names(table, columns), strict=True):
         errors, error, rate = outcomes[row.line]

@@ -8,9 +8,9 @@ from typing import TypeAlias
 from exactbound.errors import InvalidInput
 from exactbound.files import Row
 from exactbound.files.table import Caution, quoted
-from exactbound.tables.model import Outcome
+from exactbound.tables.model import Outcome, Quantity
 from exactbound.tables.reading.cells import Cells, is_blank
-from exactbound.tables.reading.columns import Columns
+from exactbound.tables.reading.columns import MEAN_HEADERS, Columns
 from exactbound.tables.reading.rate_column import RateColumn
 
 _COUNTS, _RATES = ("errors", "correct"), ("error rate", "accuracy")
@@ -24,6 +24,7 @@ class OutcomeReader:
     trials: Mapping[int, int]  # by line
     counted: set[int]  # the lines whose theorem takes a count, not a real number
     places: int | None
+    losses: set[int]  # the lines whose result is a mean loss, which is bounded on both sides
 
     def read(self) -> dict[int, Outcome]:
         """The outcomes by line. A row takes the first result that it has, and its others must agree."""
@@ -68,10 +69,21 @@ class OutcomeReader:
             column = self._guess_beside(role, named) if named else self.columns.find(role)
             if column is not None:
                 found[role] = column
+        if not found and len(self.losses) == len(self.trials):
+            found = self._loss_column()
         if not found:
             raise self.columns.missing(roles)
         order = [*_COUNTS, *sorted(_RATES, key=lambda role: role not in named)]
         return {role: found[role] for role in order if role in found}
+
+    def _loss_column(self) -> dict[str, int]:
+        """Beside another result or theorem, a column called 'loss' is more likely a cross-entropy."""
+        for role, headers in MEAN_HEADERS.items():
+            column = self.cells.table.find(headers)
+            if column is not None and role not in self.columns.mapping:
+                self.columns.take(role, [column])
+                return {role: column}
+        return {}
 
     def _guess_beside(self, role: str, named: Mapping[str, int]) -> int | None:
         """The column that seems to have this role, unless it is at odds with those that the caller named."""
@@ -97,9 +109,8 @@ class OutcomeReader:
         return [row for row in self.cells.table.rows if not is_blank(row.cells[column])]
 
     def _rates(self, role: str, column: int) -> RateColumn:
-        return RateColumn(
-            self.cells, column, "accuracy" if role == "accuracy" else "error", self.columns.unit, self.places
-        )
+        quantity: Quantity = "accuracy" if role == "accuracy" else "error"
+        return RateColumn(self.cells, column, quantity, self.columns.unit, self.places, self.losses)
 
     def _error_counts(self, role: str, column: int, rows: list[Row]) -> dict[int, int]:
         counts, errors = self.cells.counts(column, role, rows, out_of=self.trials), {}
@@ -112,7 +123,7 @@ class OutcomeReader:
 
     def _from_counts(self, role: str, column: int, rows: list[Row]) -> dict[int, Outcome]:
         return {
-            line: Outcome((k, k), None) if line in self.counted else Outcome(None, f"{k}/{self.trials[line]}")
+            line: Outcome((k, k), None) if line in self.counted else Outcome(None, (f"{k}/{self.trials[line]}",) * 2)
             for line, k in self._error_counts(role, column, rows).items()
         }
 
@@ -149,5 +160,5 @@ class OutcomeReader:
 def _error_range(outcome: Outcome, trials: int) -> _Range:
     if outcome.errors is not None:
         return Fraction(outcome.errors[0], trials or 1), Fraction(outcome.errors[1], trials or 1)
-    greatest = Fraction(str(outcome.error))
-    return greatest - 2 * Fraction(outcome.rate.within if outcome.rate else 0), greatest
+    assert outcome.error is not None
+    return Fraction(outcome.error[0]), Fraction(outcome.error[1])

@@ -18,18 +18,19 @@ from exactbound.bounds.reported_rates import (
 )
 from exactbound.errors import InvalidInput, LimitExceeded
 from exactbound.files import Row
-from exactbound.files.table import Caution, quoted, says_percent
+from exactbound.files.table import Caution, column_key, column_keys, quoted, says_percent
 from exactbound.inputs import read_probability, read_real, refusal
 from exactbound.tables.exact_text import amount_text, exact_text
 from exactbound.tables.model import Outcome, Quantity, Rate
 from exactbound.tables.reading.cells import Cells
-from exactbound.tables.reading.columns import Unit, possible_units, says_fraction
+from exactbound.tables.reading.columns import MEAN_HEADERS, Unit, possible_units, says_fraction
 from exactbound.tables.reading.sources import NarrowCell
 
 MAX_RATE_PLACES = 100
 
 _WIDE = decimal.Context(prec=3 * MAX_RATE_PLACES, Emin=-999, Emax=999, traps=[])
 _REMEDY = "add % to the header or the cells, add (fraction) to the header, or give --rate-unit"
+_MEAN_HINT = "If it is a mean over several seeds, or of scores in [0, 1], give --theorem loss"
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class RateColumn:
     quantity: Quantity
     unit: Unit | None
     places: int | None
+    losses: set[int]  # the lines whose result is a mean loss
 
     def read(self, rows: list[Row], trials: Mapping[int, int], counted: set[int], twice: bool) -> dict[int, Outcome]:
         """The outcomes by line. In the lines `counted`, a rate must come from a count of the line's `trials`.
@@ -106,28 +108,29 @@ class RateColumn:
         if reading is None:
             assert trials is not None
             cause = no_count(_shown(written.value, written.percent), as_rounded(written.value).counts(trials), trials)
-            raise InvalidInput(f"{cause}. If it has more digits than are right, give --rate-places")
+            raise InvalidInput(f"{cause}. If it has more digits than are right, give --rate-places. {_MEAN_HINT}")
         rate = Rate(self.quantity, f"{reading.value:f}", f"{reading.within:f}", _shown(reading.value, written.percent))
         if trials is None:
-            return Outcome(None, self._greatest_error(reading), rate)
+            return Outcome(None, self._error_ends(reading), rate)
         return Outcome(self._errors(reading.counts(trials), trials), None, rate)
 
     def _from_ratio(self, text: str, trials: int | None) -> Outcome:
         value, rate = read_probability("the rate", text), Rate(self.quantity, _ratio_text(text), "0", text)
         if trials is None:
-            error = value.complement() if self.quantity == "accuracy" else value
-            return Outcome(None, exact_text("the rate", error), rate)
+            error = exact_text("the rate", value.complement() if self.quantity == "accuracy" else value)
+            return Outcome(None, (error, error), rate)
         if not (counts := exact_counts(value, trials)):
-            raise no_count(text, counts, trials)
+            raise InvalidInput(f"{no_count(text, counts, trials)}. {_MEAN_HINT}")
         return Outcome(self._errors(counts, trials), None, rate)
 
     def _errors(self, counts: range, trials: int) -> tuple[int, int]:
         return (trials - counts[-1], trials - counts[0]) if self.quantity == "accuracy" else (counts[0], counts[-1])
 
-    def _greatest_error(self, reading: Reading) -> str:
+    def _error_ends(self, reading: Reading) -> tuple[str, str]:
         low, high = reading.ends
-        error = _WIDE.subtract(1, low) if self.quantity == "accuracy" else high
-        return exact_text("the rate", read_real("the rate", error))
+        if self.quantity == "accuracy":
+            low, high = _WIDE.subtract(1, high), _WIDE.subtract(1, low)
+        return exact_text("the rate", read_real("the rate", low)), exact_text("the rate", read_real("the rate", high))
 
     def _unit_of(self, rows: list[Row], numbers: Mapping[int, Decimal], trials: Mapping[int, int]) -> Unit:
         """The unit of the cells that have no percent sign."""
@@ -137,6 +140,8 @@ class RateColumn:
             return "fraction"
         if self.unit is not None:
             return self.unit
+        if column_key(header) in column_keys(MEAN_HEADERS["error rate"]) and "error" not in header.casefold():
+            return self._unit_of_losses(rows, numbers)
 
         def doubt(row: Row, cause: str, joint: str = "; ") -> InvalidInput:
             return self.cells.fault(row, self.column, f"{quoted(row.cells[self.column])} {cause}{joint}{_REMEDY}")
@@ -158,11 +163,22 @@ class RateColumn:
                 reason = f"no count gives {numbers[row.line]}% in {table.unit} {row.line}"
                 table.notes.append(f"{self._place(None)}: read as fractions, since {reason}")
                 return "fraction"
-        if self.quantity == "accuracy" or any(row.line in trials for row in rows):
+        has_losses = any(row.line in self.losses for row in rows)
+        if self.quantity == "accuracy" and has_losses:
+            self._caution(None, f"read as fractions, since as percentages all would be at most 1%; if not, {_REMEDY}")
+            return "fraction"
+        if self.quantity == "accuracy" or has_losses or any(row.line in trials for row in rows):
             raise doubt(small or rows[0], "could be a fraction or a percentage")
         # These rows have only an upper bound, which the larger reading keeps safe.
         reason = "that is the safe reading; if they are percentages, add % to the header"
         self._caution(None, f"read as fractions, since {reason}")
+        return "fraction"
+
+    def _unit_of_losses(self, rows: list[Row], numbers: Mapping[int, Decimal]) -> Unit:
+        """A loss above 1 is far likelier to be unbounded than to be a percentage."""
+        if large := next((row for row in rows if numbers[row.line] > 1), None):
+            cause = f"{quoted(large.cells[self.column])} is above 1, but each example's loss must lie in [0, 1]"
+            raise self.cells.fault(large, self.column, f"{cause}; if it is a percentage, add % to the header")
         return "fraction"
 
     def _remark(self, rows: list[Row], outcomes: Mapping[int, Outcome], trials: Mapping[int, int], twice: bool) -> None:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from exactbound.bounds.pac_bayes import STOCHASTIC
 from exactbound.inputs import DIGITS, read_delta
 from exactbound.numerics.expressions import add, clipped, total
 from exactbound.numerics.rational import ZERO
@@ -31,7 +32,6 @@ def row_failures(contents: Contents) -> list[str]:
 
 
 def caption(contents: Contents) -> str:
-    quantity = "accuracy" if contents.quantity == "accuracy" else "error rate"
     kinds: dict[str, dict[str, None]] = defaultdict(dict)
     for entry, claims in contents.lines:
         kinds["two-sided" if len(claims) == 2 else f"one-sided {next(iter(claims))}"][entry.theorem.name] = None
@@ -39,8 +39,8 @@ def caption(contents: Contents) -> str:
         what = f"{next(iter(kinds))} bounds"
     else:
         what = " and ".join(f"{kind} bounds ({', '.join(names)})" for kind, names in kinds.items())
-    sentences = [f"{what[0].upper()}{what[1:]} on the true {quantity}, rounded outward.", _guarantee(contents)]
-    if "two-sided" in kinds:
+    sentences = [f"{what[0].upper()}{what[1:]} on the {contents.subject}, rounded outward.", _guarantee(contents)]
+    if any(len(claims) == 2 and not entry.theorem.one_event for entry, claims in contents.lines):
         sentences.append("The two sides of a row share its chance of failure equally.")
     if any(line.entry.further_failures for line in contents.lines):
         sentences.append(f"The chance of failure is delta = {contents.delta} plus that of the draws (draws_delta).")
@@ -49,7 +49,9 @@ def caption(contents: Contents) -> str:
     assumptions = "; ".join(f"for the {each.title}, that {each.assumption}" for each in contents.theorems)
     sampling = " or ".join(dict.fromkeys(each.sampling for each in contents.theorems))
     sentences.append(f"This assumes that a row's examples are {sampling} and, {assumptions}.")
-    sentences += [f"The {each.title} is about {each.classifier}." for each in contents.theorems if not each.takes_count]
+    stochastic = [each for each in contents.theorems if each.classifier == STOCHASTIC]
+    sentences += [f"The {each.title} is about {each.classifier}." for each in stochastic]
+    sentences += [each.remark for each in contents.theorems if each.remark]
     return " ".join(sentences)
 
 

@@ -25,18 +25,21 @@ def columns(contents: Contents) -> list[Column]:
     entries = [line.entry for line in contents.lines]
     is_grid, mixed = contents.delta is None, len(contents.theorems) > 1
     quantities = {entry.rate.quantity for entry in entries if entry.rate}
-    reported = f"reported {next(iter(quantities))}" if len(quantities) == 1 else "reported"
+    is_uniform = len(quantities) == 1
+    reported = f"reported {contents.name_of(quantities.pop())}" if is_uniform else "reported"
     shown = [
         Column("name", ["" if is_grid else visible(entry.name) for entry in entries], numeric=False),
         Column("theorem" if mixed else "inputs", [_inputs(entry, mixed) for entry in entries], numeric=False),
         Column("examples", [str(entry.examples) for entry in entries]),
-        Column(reported, [_reported(entry, len(quantities) > 1) for entry in entries]),
-        Column("errors", [_errors(entry) for entry in entries]),
+        Column(reported, [_reported(entry, not is_uniform) for entry in entries]),
+        Column(
+            "mean loss" if contents.are_losses else "errors", [_errors(entry, contents.are_losses) for entry in entries]
+        ),
         Column("delta", [entry.delta or "" for entry in entries]),
     ]
     for side in contents.sides:
         cells = [line.claims[side].shown + contents.unit if side in line.claims else ABSENT for line in contents.lines]
-        shown.append(Column(f"{contents.quantity} {'at least' if side == 'lower' else 'at most'}", cells))
+        shown.append(Column(f"{contents.measure} {'at least' if side == 'lower' else 'at most'}", cells))
     return [column for column in shown if any(column.cells)]
 
 
@@ -51,8 +54,8 @@ def _reported(entry: Entry, named: bool) -> str:
     return f"{entry.rate.quantity} {entry.rate.written}" if named else entry.rate.written
 
 
-def _errors(entry: Entry) -> str:
-    if entry.errors is None:
-        return f"rate {entry.error}"
-    fewest, most = entry.errors
-    return str(most) if fewest == most else f"{fewest} to {most}"
+def _errors(entry: Entry, are_losses: bool) -> str:
+    least, greatest = entry.worst("lower"), entry.worst("upper")
+    is_range = least != greatest and (entry.errors is not None or entry.theorem.lower is not None)
+    shown = f"{least} to {greatest}" if is_range else str(greatest)
+    return f"rate {shown}" if entry.errors is None and not are_losses else shown

@@ -49,8 +49,7 @@ def figure(contents: Contents) -> "Figure":
     )
     axes.hlines(heights, starts, stops, color="C0", linewidth=1.5 if named else 0.5, label="certified")
     axes.set(xlim=(left, right), ylim=(count + 0.6, 0.4))
-    label = "true accuracy" if contents.quantity == "accuracy" else "true error rate"
-    axes.set_xlabel(f"{label} (%)" if contents.percent else label)
+    axes.set_xlabel(f"{contents.subject} (%)" if contents.percent else contents.subject)
     if named:
         names = [_shortened(visible(line.entry.name)) for line in contents.lines]
         axes.set_yticks(heights, names, parse_math=False, usetex=False)
@@ -81,5 +80,5 @@ def _observed(entry: Entry) -> float:
         rate = float(Fraction(entry.rate.value))
         return 1 - rate if entry.rate.quantity == "accuracy" else rate
     if entry.errors is None:
-        return float(Fraction(str(entry.error)))
+        return float(Fraction(entry.worst("upper")))
     return entry.errors[0] / entry.trials if entry.trials else float("nan")

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from exactbound.tables.certificate import row_fields
-from exactbound.tables.model import Contents, Line
+from exactbound.tables.model import Contents, Entry, Line
 from exactbound.tables.rendering.caption import caption, failure_probability, row_failures
 
 # Tabs and line ends stay, since CSV can quote them. The last two ranges reverse the direction of text.
@@ -48,7 +48,7 @@ def json_lines(document: Mapping[str, object]) -> str:
 
 def as_csv(contents: Contents) -> str:
     """A file with no room for a caption, so its last columns say what the bounds mean."""
-    inputs = dict.fromkeys(name for line in contents.lines for name in line.entry.arguments)
+    inputs = dict.fromkeys(name for line in contents.lines for name in _input_cells(line.entry))
     file = io.StringIO()
     writer = csv.writer(file, lineterminator="\n")
     # A spreadsheet that expects semicolons or tabs would split an unquoted name there.
@@ -65,7 +65,7 @@ def as_csv(contents: Contents) -> str:
                 entry.theorem.name,
                 entry.examples,
                 *(entry.errors or ("", "")),
-                *(entry.arguments.get(name, "") for name in inputs),
+                *(_input_cells(entry).get(name, "") for name in inputs),
                 *(shown + contents.unit if shown else "" for shown in _bounds(line).values()),
                 contents.quantity,
                 entry.delta or contents.delta,
@@ -74,6 +74,16 @@ def as_csv(contents: Contents) -> str:
             ]
         )
     return file.getvalue()
+
+
+def _input_cells(entry: Entry) -> dict[str, str | int]:
+    cells: dict[str, str | int] = {}
+    for name, value in entry.arguments.items():
+        if isinstance(value, list):
+            cells[f"least_{name}"], cells[f"greatest_{name}"] = value
+        else:
+            cells[name] = value
+    return cells
 
 
 def _only_text(name: str) -> str:

@@ -1,0 +1,3 @@
+from exactbound.results.elementary import exp, log, sqrt
+
+__all__ = ["exp", "log", "sqrt"]
