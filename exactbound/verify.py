@@ -652,7 +652,6 @@ class Row(ABC):
     takes_rate: ClassVar[bool] = True
     pools_shares: ClassVar[bool] = False  # if one event gives both sides, each may use the other's share too
     witnesses: ClassVar[tuple[str, ...]] = ()  # the names of the numbers that each claim must bring
-    refutation: ClassVar[str] = "this is tighter than the theorem allows"
 
     label: str
     examples: int
@@ -683,6 +682,10 @@ class Row(ABC):
     def conditions(self) -> list[str]:
         """Return what the guarantee must assume for this row, beyond what it assumes for all."""
         return []
+
+    def refutation(self, claim: Claim) -> str:
+        """Say why a claim is not safe."""
+        return "this is tighter than the theorem allows"
 
     def remarks(self) -> list[str]:
         """Return the sentences that the guarantee adds for this row."""
@@ -1174,7 +1177,7 @@ def read_mean(where: str, found: object) -> tuple[Fraction, Fraction]:
 
 def spelled_mean(mean: list[str]) -> str:
     least, greatest = map(spelled, mean)
-    return greatest if least == greatest else f"{least} to {greatest}"
+    return f"loss {greatest}" if least == greatest else f"loss {least} to {greatest}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -1219,7 +1222,10 @@ class AnytimeRow(LikelihoodRow, CountRow):
     pools_shares = True
 
     def remarks(self) -> list[str]:
-        return ["An anytime bound holds at every number of examples at once, so its test may stop at any point."]
+        return [
+            "An anytime bound holds at every number of examples at once, so its test may stop at any point. "
+            "Any other bound needs its number of examples fixed beforehand."
+        ]
 
     def observed(self, side: str) -> Fraction:
         fewest, most = self.errors
@@ -1251,7 +1257,6 @@ class WitnessedRow(Row):
     """What the rules share whose claims are put together from binomial limits, which each claim brings."""
 
     takes_rate = False
-    refutation = "its witnesses do not prove this"
 
     @abstractmethod
     def limits(self, side: str, witness: Mapping[str, Decimal]) -> dict[str, Limit]:
@@ -1268,6 +1273,12 @@ class WitnessedRow(Row):
         limits = self.limits(claim.side, witness)
         require(sum(limit.part for limit in limits.values()) <= 1, "the witnesses spend at most their claim's share")
         return all(self.is_limit(claim, claim.witness[name], limits[name]) for name in self.witnesses)
+
+    def refutation(self, claim: Claim) -> str:
+        witness = {name: Decimal(number.text) for name, number in claim.witness.items()}
+        if self.follows(claim.side, Decimal(claim.value.text), witness):
+            return "its witnesses do not prove this, as one of them is not a safe limit"
+        return "its witnesses do not prove this, as it is tighter than they allow"
 
     def is_limit(self, claim: Claim, number: Number, limit: Limit) -> bool:
         row = HoldoutRow(label=self.label, examples=limit.trials, delta=self.delta, errors=limit.seen)
@@ -1412,7 +1423,10 @@ def read_witness(where: str, found: object) -> Number:
 
 def with_pooled_share(claim: Claim, claims: Mapping[tuple[int, str], Claim]) -> Claim:
     other = claims.get((claim.index, "lower" if claim.side == "upper" else "upper"))
-    return replace(claim, pooled_share=other.share) if other and claim.row.pools_shares else claim
+    if other is None or not claim.row.pools_shares:
+        return claim
+    # Even where δ is overspent, no single line may be verified at more than δ.
+    return replace(claim, pooled_share=min(other.share, 1 - claim.share))
 
 
 def parse(data: bytes) -> Any:
@@ -1495,7 +1509,7 @@ def statement(claim: Claim, display: dict[str, Any]) -> str:
     plain = abs(claim.value.exponent) <= MAX_CHARACTERS and (accuracy or "e" not in claim.value.text.lower())
     shown = prefix + format(value, "f" if plain else "e")
     if display["percent"]:
-        shown += "%"
+        shown += " percentage points" if claim.row.is_difference else "%"
     relations = {"upper": ">=", "lower": "<="} if accuracy else {"upper": "<=", "lower": ">="}
     subject = claim.row.subject.format("accuracy" if accuracy else claim.row.error_name)
     return f"{claim.row.label}: {subject} {relations[claim.side]} {shown}"
@@ -1579,7 +1593,7 @@ def judge(claim: Claim, work: int) -> tuple[str, str | None]:
             safe = row.is_safe(claim)
     except BeyondLimits as limit:
         return "undecided", str(limit)
-    return ("verified", None) if safe else ("refuted", row.refutation)
+    return ("verified", None) if safe else ("refuted", row.refutation(claim))
 
 
 def judge_all(claims: list[Claim], display: dict[str, Any]) -> list[JudgedClaim]:

@@ -149,9 +149,9 @@ def test_values_beyond_the_range():
     [
         ("error", False, "-0.0120", "A's true error minus B's <= -0.0120"),
         ("accuracy", False, "-0.0120", "A's true accuracy minus B's >= 0.0120"),
-        ("accuracy", True, "0.0120", "A's true accuracy minus B's >= -1.20%"),
+        ("accuracy", True, "0.0120", "A's true accuracy minus B's >= -1.20 percentage points"),
         ("accuracy", False, "0.00", "A's true accuracy minus B's >= 0.00"),
-        ("accuracy", True, "1e-5000", "A's true accuracy minus B's >= -1e-4998%"),
+        ("accuracy", True, "1e-5000", "A's true accuracy minus B's >= -1e-4998 percentage points"),
     ],
 )
 def test_the_report_words_a_difference(quantity, percent, value, shown):
@@ -164,7 +164,7 @@ def test_the_report_words_a_difference(quantity, percent, value, shown):
 
 def test_a_refutation_blames_the_witnesses():
     report = verify(witnessed(paired(2, 30, 60), "0.05", "upper", "1", "0", "0"))
-    assert report.claims[0].reason == "its witnesses do not prove this"
+    assert report.claims[0].reason == "its witnesses do not prove this, as one of them is not a safe limit"
 
 
 @pytest.mark.parametrize(

@@ -250,7 +250,7 @@ def test_version_one_has_neither_theorem(row):
 def test_the_report_words_a_loss():
     found = stated({**loss("0", 100), "mean": ["0.2", "0.25"]}, "0.05", "upper", "0.40")
     report = verify(found)
-    assert report.claims[0].statement == "[loss: examples 100, mean 0.2 to 0.25]: true mean loss <= 0.40"
+    assert report.claims[0].statement == "[loss: examples 100, mean loss 0.2 to 0.25]: true mean loss <= 0.40"
     assert "each loss lies in [0, 1]" in report.guarantee and "anytime" not in report.guarantee
     found["display"] = {"quantity": "accuracy", "percent": True}
     assert verify(found).claims[0].statement.endswith(": true mean accuracy >= 60%")
@@ -271,3 +271,9 @@ def test_the_callers_decimal_context_has_no_effect():
     with decimal.localcontext(decimal.Context(prec=1, Emin=-1, Emax=1, traps=[decimal.Inexact, decimal.Rounded])):
         assert_sharp(loss("1/3", 3), "0.864", "lower", "0.20000")
         assert_sharp(loss("1/3", 3), "1", "upper", "0.33334")
+
+
+def test_no_line_is_verified_at_more_than_delta():
+    overspent = stated(anytime(10, 100), "0.05", "upper", "0.22")
+    overspent["claims"].append({"row": 0, "side": "lower", "value": "0", "share": "1"})
+    assert [claim.verdict for claim in verify(overspent).claims] == ["refuted", "verified"]

@@ -60,7 +60,7 @@ def test_the_edges_of_a_difference():
     # Here 0.9·delta is the tail at 1/2.
     assert eb.difference_upper(1, 9, 100, Fraction(110, 9 * 1024)) == 0
     assert eb.difference_upper(0, 2, 2, "0.1").to_decimal(1) == Fraction(4, 10)
-    with pytest.raises(InvalidInput, match="only_a_wrong . only_b_wrong must be at most m = 10"):
+    with pytest.raises(InvalidInput, match=r"only_a_wrong \+ only_b_wrong must be at most m = 10"):
         eb.difference_interval(6, 5, 10, "0.05")
     with pytest.raises(InvalidInput, match="not both"):
         eb.difference_interval(1, 5, 10, "0.05", confidence="0.95")

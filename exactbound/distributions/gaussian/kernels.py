@@ -56,7 +56,7 @@ def tail_root(level: Span, gap: Span, bits: int) -> Span:
     if gap.magnitude < -10:
         y = (root_two_pi * gap).lower()
     else:
-        y = Span.of_float(normal_quantile(log_level.guess()), work).lower()
+        y = Span.of_float(normal_quantile(log_level.lower().guess()), work).lower()
     for _ in range(_MAX_STEPS):
         if y.lo <= 0:
             break

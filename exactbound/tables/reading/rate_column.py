@@ -206,7 +206,7 @@ class RateColumn:
         for row in rows:
             rate, n = rates[row.line], trials[row.line]
             counts = Reading(Decimal(rate.value), Decimal(rate.within)).counts(n)
-            if counts and rounding_sets_width(counts[0], counts[-1], n):
+            if row.line not in self.losses and counts and rounding_sets_width(counts[0], counts[-1], n):
                 fewest, most = self._errors(counts, n)
                 self._caution(
                     row,
