@@ -10,10 +10,23 @@ from typing import Any
 from flint import arb
 
 import exactbound as eb
-from stress import draws, oracles
+from stress import draws, formulas, oracles, p_values
 from stress.draws import Exact
-from stress.judges import Rising, check_root, check_value, require, sign
+from stress.judges import (
+    Rising,
+    check_crossing,
+    check_mpf,
+    check_root,
+    check_round,
+    check_value,
+    confirmed_root,
+    require,
+    sign,
+)
 from stress.oracles import Ball, Pair, ball
+
+_HALF = Fraction(1, 2)
+_WAYS = (None, "down", "up", "nearest")
 
 
 class Case(Random):
@@ -26,6 +39,9 @@ class Case(Random):
         named = {name: each.argument if isinstance(each, Exact) else each for name, each in options.items()}
         self.called = f"{function.__name__}(*{plain}, **{named})"
         return function(*plain, **named)
+
+    def note(self, call: str) -> None:
+        self.called = call
 
     def check_root(self, result: eb.Enclosure, digits: int, sides: Rising) -> None:
         """Next to 1 only the complement shows a root's digits, so it is judged as well."""
@@ -230,7 +246,167 @@ def rounding(case: Case) -> None:
     wrong_side = nearest > truth if way == "down" else nearest < truth and way == "up"
     correct = math.nextafter(nearest, 0 if way == "down" else 2) if wrong_side else nearest
     require(result.to_float(way) == correct, f"to_float({way!r})")
+    check_round(result, places - 2, (truth, truth))
+    check_mpf(result, 1 + draws.spread(case, 60), case.choice(_WAYS), (truth, truth))
     require(case.call(eb.binomial_ppf, level, m, p) == k, "a tie moved the quantile")
+
+
+def difference(case: Case) -> None:
+    (a, b, m), digits, delta = draws.disagreements(case), draws.digits(case), draws.level(case)
+    if 0 < b <= a + b <= 40 and case.random() < 0.3:
+        # One side's limit on the split is then exactly 1/2.
+        delta = Exact(min(oracles.exact_tail(a, a + b, _HALF) * case.choice((10, 20)) / 9, Fraction(1)))
+    functions = (eb.difference_lower, eb.difference_upper, eb.difference_interval)
+    results, level = _some_sides(case, functions, (a, b, m), delta, digits)
+    for result in results:
+        check_value(result, digits, _difference_limit(result.side, a, a + b, m, level, digits))
+
+
+def mcnemar(case: Case) -> None:
+    (a, b, _), digits = draws.disagreements(case), draws.digits(case)
+    _check_p_value(case.call(eb.mcnemar_pvalue, a, b, digits=digits), digits, a, a + b, Exact(_HALF), "two-sided")
+
+
+def p_value(case: Case) -> None:
+    (k, m), digits = draws.counts(case), draws.digits(case)
+    p, alternative = draws.true_error(case, k, m), case.choices(("two-sided", "less", "greater"), (8, 1, 1))[0]
+    if case.random() < 0.4:
+        k, m, tie = p_values.tie(case)
+        p = Exact(tie + min(tie, 1 - tie) * case.choice((-1, 0, 0, 1)) / 10 ** case.randint(1, 150))
+    elif m <= 12 and case.random() < 0.2:
+        p = Exact(Fraction(case.randrange(2)))
+    result = case.call(eb.binomial_pvalue, k, m, p, alternative=alternative, digits=digits)
+    _check_p_value(result, digits, k, m, p, alternative)
+
+
+def loss(case: Case) -> None:
+    (k, m), digits, delta = draws.counts(case), draws.digits(case), draws.level(case)
+    mean = Exact(Fraction(k, m)) if case.random() < 0.4 else draws.probability(case)
+
+    def rises(side: str, level: Exact) -> Rising:
+        way = 1 if side == "upper" else -1
+        sides = _divergence_rises(lambda: mean.pair()[::way], lambda: -oracles.log_of(*level.pair()) / m)
+        return lambda p, bits: sides(p[::way], bits)[::way]
+
+    try:
+        results, level = _some_sides(case, (eb.loss_lower, eb.loss_upper, eb.loss_interval), (mean, m), delta, digits)
+    except eb.LimitExceeded:
+        least, sides = arb((1, -(10**100))), rises("lower", delta.times(_HALF))
+        is_beyond = sign(lambda bits: sides((least, 1 - least), bits), 64) >= 0
+        require(is_beyond and "loss_upper" not in case.called, "refused a result within the limit")
+        return
+    for result in results:
+        case.check_root(result, digits, rises(result.side, level))
+
+
+def anytime(case: Case) -> None:
+    (k, m), digits, delta = draws.counts(case), draws.digits(case), draws.level(case)
+
+    def falls_past(count: int) -> Rising:
+        def sides(p: Pair, _: int) -> tuple[Ball, Ball]:
+            if p[0] * m <= count or p[1] * m >= m - count:
+                return arb(0), arb(1)
+            return delta.ball(), arb(0) if p[1] <= 0 else (m + 1) * oracles.term(count, m, *p)
+
+        return sides
+
+    lower, upper = case.call(eb.anytime_interval, k, m, delta, digits=digits)
+    require(lower.failure_probability == delta.argument == upper.failure_probability, "an end lacks the whole delta")
+    case.check_root(upper, digits, falls_past(k))
+    case.check_root(lower, digits, lambda p, bits: falls_past(m - k)(p[::-1], bits)[::-1])
+
+
+def inverse_gaussian(case: Case) -> None:
+    """The lesser tail is drawn, so that both it and its distance from 1/2 are known to full relative accuracy."""
+    drawn, digits, way = draws.small(case).times(_HALF), draws.digits(case), case.choice((-1, 1))
+    lesser = Exact(_HALF - drawn.fraction) if not drawn.tens and case.random() < 0.4 else drawn
+    if case.random() < 0.05:
+        lesser = Exact(Fraction(1), -case.choice((10**6, 10**9, 10**14)))
+
+    def sides(x: Ball) -> tuple[Ball, Ball]:
+        if lesser.tens or lesser.fraction < 0.25:
+            return (lesser.ball(), oracles.gaussian_tail(way * x))[::way]
+        return ((way * x / arb(2).sqrt()).erf() / 2, ball(_HALF - lesser.fraction))[::way]
+
+    if way > 0:
+        result = case.call(eb.gaussian_isf, lesser, digits=digits)
+    elif lesser.tens:
+        # No text can hold 1 less so small a number, but a result can.
+        case.note(f"gaussian_isf(binomial_cdf(0, 1, {lesser.argument!r}), digits={digits})")
+        result = eb.gaussian_isf(eb.binomial_cdf(0, 1, lesser.argument), digits=digits)
+    else:
+        result = case.call(eb.gaussian_isf, 1 - lesser.fraction, digits=digits)
+    check_crossing(result, digits, sides)
+
+
+def arithmetic(case: Case) -> None:
+    digits = draws.digits(case)
+    parts = [formulas.leaf(case, digits) for _ in range(case.randint(1, 3))]
+    for _ in range(case.randint(1, 8)):
+        formula = formulas.grown(case, parts, case.note)
+        if formula is not None:
+            formulas.check(case, formula, digits)
+            parts.append(formula)
+    last = parts[-1]
+    case.note(last.text)
+    ends = last.ends()
+    try:
+        check_round(last.result, draws.spread(case, 60) - 2, ends)
+        check_mpf(last.result, draws.digits(case), case.choice(_WAYS), ends)
+    except eb.Undecided:
+        # Such as x.sqrt() * x.sqrt() / x, which is 1 for a reason that no exact argument finds.
+        simplest = ends[0].limit_denominator(2**900)
+        require(last.exact is None and ends[0] <= simplest <= ends[1], "left a rounding undecided")
+
+
+def _some_sides(
+    case: Case, functions: tuple[Callable[..., Any], ...], arguments: tuple[object, ...], delta: Exact, digits: int
+) -> tuple[list[eb.Bound], Exact]:
+    """Calls one of the lower, upper and two-sided functions. Gives its bounds, and the level that each must have."""
+    function, sides = case.choice(list(zip(functions, (["lower"], ["upper"], ["lower", "upper"]), strict=True)))
+    result = case.call(function, *arguments, delta, digits=digits)
+    results, level = list(result) if len(sides) == 2 else [result], delta.times(Fraction(1, len(sides)))
+    require([each.side for each in results] == sides, "has the wrong side")
+    require(all(each.failure_probability == level.argument for each in results), "has the wrong chance of failure")
+    return results, level
+
+
+def _difference_limit(side: str, a: int, n: int, m: int, level: Exact, digits: int) -> Callable[[int], Ball]:
+    """(2·split − 1)·disagreement, with each side by its own definition, and not as the other's mirror image."""
+    for_split, for_disagreement = level.times(Fraction(9, 10)), level.times(Fraction(1, 10))
+    fewer = a if side == "upper" else n - a
+    if n <= 2000 and not level.tens and oracles.exact_tail(fewer, n, _HALF) == for_split.fraction:
+        return lambda _: arb(0)
+    # The split is about 1/√n from 1/2, so those digits cancel.
+    split = _confirmed_limit(side, a, n, for_split, digits + 30 + len(str(n)) // 2)
+    is_outward = _level_sign(fewer, n, Exact(_HALF), for_split.pair) < 0
+    disagreement = _confirmed_limit("upper" if is_outward else "lower", n, m, for_disagreement, digits + 30)
+    return lambda _: (2 * split() - 1) * disagreement()
+
+
+def _confirmed_limit(side: str, k: int, m: int, level: Exact, digits: int) -> Callable[[], Ball]:
+    if side == "upper":
+        if k == m:
+            return lambda: arb(1)
+        hint = eb.binomial_upper(k, m, level.argument, digits=digits)
+        return confirmed_root(hint, digits, _tail_falls(k, m, level.pair))
+    if k == 0:
+        return lambda: arb(0)
+    hint = eb.binomial_lower(k, m, level.argument, digits=digits)
+    return confirmed_root(hint, digits, _tail_falls(k - 1, m, lambda: level.pair()[::-1]))
+
+
+def _check_p_value(result: eb.Enclosure, digits: int, k: int, m: int, p: Exact, alternative: str) -> None:
+    if m <= 130 and not p.tens:
+        exact = p_values.exact(k, m, p.fraction, alternative)
+        check_value(result, digits, lambda _: ball(exact))
+        require(m > 12 or result == exact, "is not equal to its exact value")
+    elif alternative == "less":
+        check_value(result, digits, lambda bits: oracles.tails(k, m, *p.pair(), bits)[0])
+    elif alternative == "greater":
+        check_value(result, digits, lambda bits: oracles.tails(k - 1, m, *p.pair(), bits)[1])
+    else:
+        check_value(result, digits, p_values.two_sided(k, m, p))
 
 
 def _shrunk(delta: Exact, nats: Ball) -> Pair:
@@ -280,4 +456,11 @@ WEIGHTS: dict[Callable[[Case], None], int] = {
     gaussian: 7,
     margin: 1,
     rounding: 9,
+    difference: 3,
+    mcnemar: 1,
+    p_value: 4,
+    loss: 3,
+    anytime: 3,
+    inverse_gaussian: 4,
+    arithmetic: 5,
 }

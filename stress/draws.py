@@ -23,6 +23,9 @@ class Exact:
             return self.fraction
         return f"{self.fraction.numerator}e{self.tens}/{self.fraction.denominator}"
 
+    def times(self, share: Fraction) -> "Exact":
+        return Exact(self.fraction * share, self.tens)
+
     def ball(self) -> Ball:
         return ball(self.fraction) * arb(10) ** self.tens
 
@@ -68,6 +71,20 @@ def probability(rng: Random) -> Exact:
     """A number in (0, 1), next to either end or neither."""
     number = small(rng)
     return Exact(1 - number.fraction) if not number.tens and rng.random() < 0.25 else number
+
+
+def level(rng: Random) -> Exact:
+    """A delta in (0, 1], of which a twentieth is still within the limit."""
+    number = probability(rng)
+    return Exact(Fraction(1)) if rng.random() < 0.03 else Exact(number.fraction, max(number.tens, -(10**14)))
+
+
+def disagreements(rng: Random) -> tuple[int, int, int]:
+    """How often only A and only B are wrong, and m. Half of the splits are within a few deviations of even."""
+    n, m = counts(rng)
+    near = n // 2 + round(rng.gauss(0, 1) * math.isqrt(n))
+    a = rng.choices((min(max(near, 0), n), spread(rng, n), rng.randint(0, n)), (5, 3, 2))[0]
+    return (a, n - a, m) if rng.random() < 0.5 else (n - a, a, m)
 
 
 def positive(rng: Random, most: int = 10**15) -> Exact:

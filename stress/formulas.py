@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from random import Random
@@ -16,7 +16,12 @@ from stress.judges import Fault, check_value, require
 from stress.oracles import Ball, ball
 
 BITS = 3000
-_OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+_OPERATORS: dict[str, Callable[..., Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+}
 
 # Values to put in place of some of the bounds.
 Truths: TypeAlias = Mapping["Source", Ball]
@@ -37,11 +42,18 @@ class Formula:
     result: Any
     value: Callable[[Truths], Ball]
     exact: Fraction | None = None
-    sources: tuple[Source, ...] = field(default=())
+    sources: tuple[Source, ...] = ()
 
     def ball(self) -> Ball:
         with ctx.workprec(BITS):
             return self.value({})
+
+    def ends(self) -> tuple[Fraction, Fraction]:
+        """Only a formula of rational steps must settle a tie. Any other may round to either neighbour there."""
+        if self.exact is not None:
+            return self.exact, self.exact
+        low, high = oracles.ends(self.ball())
+        return low - abs(low) / 2**BITS, high + abs(high) / 2**BITS
 
 
 def leaf(rng: Random, digits: int) -> Formula:

@@ -1,12 +1,15 @@
 """Decides with Arb whether a result holds its true value, and is as narrow as was promised."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any, TypeAlias
 
 from flint import arb, ctx
 
-from exactbound import Enclosure
+from exactbound import Bound, Enclosure
 from stress.oracles import Ball, Pair
 
 # An oracle takes the number of good bits wanted. Arb's working precision is set well above it.
@@ -15,6 +18,7 @@ Rising: TypeAlias = Callable[[Pair, int], tuple[Ball, Ball]]
 
 # The oracle must be this much finer than the result, or it could hide a miss.
 _FINER = 40
+_TO_WHOLE: dict[str, Callable[[Fraction], int]] = {"down": math.floor, "up": math.ceil, "nearest": round}
 
 
 class Fault(Exception):
@@ -57,6 +61,35 @@ def check_root(result: Enclosure, digits: int, sides: Rising, *, complement: boo
             require(found != wrong, f"the root is {'below' if wrong > 0 else 'above'} [{low}, {high}]")
 
 
+def check_crossing(result: Enclosure, digits: int, sides: Callable[[Ball], tuple[Ball, Ball]]) -> None:
+    """The result holds the real number at which the first of two sides overtakes the second."""
+    low, high = _ends(result, digits)
+    require(sign(lambda _: sides(low), _bits(digits)) <= 0, f"the root is below [{low}, {high}]")
+    require(sign(lambda _: sides(high), _bits(digits)) >= 0, f"the root is above [{low}, {high}]")
+
+
+def confirmed_root(hint: Enclosure, digits: int, sides: Rising) -> Callable[[], Ball]:
+    """A ball around a root. The hint may come from anywhere, since Arb confirms the change of sign across it."""
+    check_root(hint, digits, sides)
+    low, high = _ends(hint, digits)
+    return lambda: low.union(high)
+
+
+def check_round(result: Enclosure, places: int, ends: tuple[Fraction, Fraction]) -> None:
+    """`ends` hold the true value. If they round apart, either rounding will do."""
+    allowed = [Decimal(f"{_TO_WHOLE[_safe_way(result)](end * Fraction(10) ** places)}E{-places}") for end in ends]
+    found = round(result, places)
+    require(found.as_tuple() in [each.as_tuple() for each in allowed], f"round to {places} places gives {found}")
+
+
+def check_mpf(result: Enclosure, dps: int, way: Any, ends: tuple[Fraction, Fraction]) -> None:
+    bits = round((dps + 1) * math.log2(10))
+    negative, man, exp, _ = result.to_mpf(dps, way)._mpf_
+    found = int(-man if negative else man) * Fraction(2) ** int(exp)
+    allowed = [_to_bits(end, bits, way or _safe_way(result)) for end in ends]
+    require(found in allowed, f"to_mpf({dps}, {way!r}) gives {found}")
+
+
 def sign(sides: Callable[[int], tuple[Ball, Ball]], bits: int) -> int:
     """The sign of the first side less the second; 0 if they agree to `bits` bits."""
     with closing(_precisions(bits)) as attempts:
@@ -67,6 +100,17 @@ def sign(sides: Callable[[int], tuple[Ball, Ball]], bits: int) -> int:
             if min(first.rel_accuracy_bits(), second.rel_accuracy_bits()) >= bits:
                 break
     return 0
+
+
+def _safe_way(result: Enclosure) -> str:
+    return {"lower": "down", "upper": "up"}[result.side] if isinstance(result, Bound) else "nearest"
+
+
+def _to_bits(number: Fraction, bits: int, way: str) -> Fraction:
+    unit = Fraction(2) ** (number.numerator.bit_length() - number.denominator.bit_length() - bits)
+    if abs(number) >= unit * 2**bits:
+        unit *= 2
+    return _TO_WHOLE[way](number / unit) * unit
 
 
 def _bits(digits: int) -> int:

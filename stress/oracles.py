@@ -17,6 +17,11 @@ def ball(value: Fraction | int) -> Ball:
     return arb(fmpq(value.numerator, value.denominator))
 
 
+def ends(value: Ball) -> tuple[Fraction, Fraction]:
+    middle, radius = (int(man) * Fraction(2) ** int(exp) for man, exp in (value.mid().man_exp(), value.rad().man_exp()))
+    return middle - radius, middle + radius
+
+
 def exact_tail(k: int, m: int, p: Fraction) -> Fraction:
     """Pr[X ≤ k], by its definition."""
     a, b = p.as_integer_ratio()

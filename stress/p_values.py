@@ -1,4 +1,4 @@
-"""The two-sided binomial p-value, by its definition, and the inputs at which it jumps. Nothing here uses the library."""
+"""The two-sided binomial p-value by its definition, and the inputs where it jumps. Nothing here uses the library."""
 
 import math
 from collections.abc import Callable
