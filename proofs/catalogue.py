@@ -14,7 +14,8 @@ MODULES = {
     module.replace("_", "-"): f"proofs.{package}.{module}"
     for package, modules in (
         ("derivations", "binomial_tail kl chernoff realizable agnostic pac_bayes_constants pac_bayes gaussian_kl"),
-        ("derivations", "margin tightness density_series tail_ratio tail_root kl_root xi normal_tail"),
+        ("derivations", "margin tightness difference loss anytime selection"),
+        ("derivations", "density_series tail_ratio tail_root kl_root xi normal_tail normal_root p_value"),
         ("errata", "lower_bound worked_examples occam_tightness compression_tightness pac_bayes_tightness"),
         ("errata", "wrong_steps traps"),
     )

@@ -20,7 +20,7 @@ Expr: TypeAlias = Any
 Sign: TypeAlias = Literal["real", "zero", "nonzero", "positive", "nonnegative"]
 
 _GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "varepsilon", "λ": "lambda", "μ": "mu"}
-_GREEK |= {"κ": "kappa", "ξ": "xi", "π": "pi", "ρ": "rho", "φ": "varphi", "Φ": "Phi", "∞": "infty"}
+_GREEK |= {"θ": "theta", "κ": "kappa", "ξ": "xi", "π": "pi", "ρ": "rho", "φ": "varphi", "Φ": "Phi", "∞": "infty"}
 _TO_TEX = str.maketrans({letter: f"\\{macro} " for letter, macro in _GREEK.items()} | {"*": "^\\ast "})
 # GitHub escapes a bare < or > inside mathematics.
 _RELATIONS = {"=": "=", "<": r"\lt", "≤": r"\le", ">": r"\gt", "≥": r"\ge"}
