@@ -4,7 +4,6 @@ import csv
 import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
-from operator import itemgetter
 from typing import NamedTuple
 
 from exactbound.errors import InvalidInput
@@ -25,6 +24,7 @@ from exactbound.files.table import (
 
 # In order of preference. Tab leads so that a lone column keeps its decimal commas.
 _SEPARATORS = "\t;,| "
+_LINE_END = "\x1e"
 _QUOTED = re.compile(r'"[^"]*"')
 _NUMBERED_IN_QUOTES = re.compile(r'"\d+"([\t;, ])\S')
 
@@ -127,21 +127,21 @@ def _batches(name: str, start: list[Row], lines: Lines, separator: str, columns:
 
 def _split(block: FilledLines, first: int, separator: str, width: int) -> Batch | None:
     """None unless each line is one row with `width` cells."""
-    numbers = range(first, first + block.size)
+    if _LINE_END in block:
+        return None
+    # Each line end becomes a cell of its own. The rows are regular if those all fall in one column.
+    text, step = block.replace("\n", f"{separator}{_LINE_END}{separator}"), width + 1
     if '"' in block or separator == " " or len(block) > csv.field_size_limit():
         try:
-            records = list(_reader(block[:-1].split("\n"), separator))
+            cells = next(_reader([text], separator))
         except csv.Error:
             return None
-        if len(records) != block.size or set(map(len, records)) != {width}:
-            return None
-        return Batch(numbers, lambda index: list(map(itemgetter(index), records)))
-    # Each line end becomes a cell of its own. The rows are regular if those all fall in one column.
-    cells, step = block.replace("\n", f"{separator}\n{separator}").split(separator), width + 1
+    else:
+        cells = text.split(separator)
     cells.pop()
-    if len(cells) != block.size * step or cells[width::step].count("\n") != block.size:
+    if len(cells) != block.size * step or cells[width::step].count(_LINE_END) != block.size:
         return None
-    return Batch(numbers, lambda index: cells[index::step])
+    return Batch(range(first, first + block.size), lambda index: cells[index::step])
 
 
 def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:

@@ -137,10 +137,19 @@ def _pair(first: object, second: object, third: object, counts: object, reading:
     is_given = [argument is not None for argument in (first, second, third, counts)]
     if is_given == [True, False, False, False]:
         return pairs.from_one_source(first, reading)
-    if is_given == [True, True, False, False]:
+    if is_given == [True, True, False, False] and not _holds_labels(first):
         return pairs.from_two_sources(first, second, reading)
+    if all(isinstance(argument, int) for argument in (first, second, third)):
+        raise InvalidInput("give three numbers as counts=(only_a_wrong, only_b_wrong, examples)")
     if is_given not in ([True, True, True, False], [False, False, False, True]):
         raise InvalidInput("give y_true, pred_a and pred_b; or one or two files; or counts alone")
     if reading != pairs.Reading({}, None, None, None):
         raise InvalidInput("the choices of column, decimal, encoding and sheet apply only to a file")
     return pairs.from_labels(first, second, third) if counts is None else pairs.from_counts(counts)
+
+
+def _holds_labels(argument: object) -> bool:
+    """Whether it is plainly no source, so that a third argument was forgotten."""
+    if isinstance(argument, list | tuple):
+        return any(isinstance(item, str | int | float) for item in argument[:1])
+    return getattr(argument, "ndim", None) == 1

@@ -70,8 +70,7 @@ def compare(
 ) -> None:
     """Tell which of two classifiers is better on one test set, and by how much.
 
-    A file has a truth and predictions, such as y_true, pred_a and pred_b, or columns such as correct_a and correct_b.
-    Two files are joined on their id column.
+    The columns are such as y_true, pred_a and pred_b, or correct_a and correct_b. Two files are joined on their ids.
 
     Example: exactbound compare --counts 200 300 10000 --places 4
     """

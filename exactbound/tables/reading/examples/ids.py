@@ -1,8 +1,9 @@
 """Refuses missing and repeated ids, and joins two models' outcomes by theirs."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from array import array
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, compress, count
+from itertools import compress, count
 from operator import ne
 from typing import TypeAlias
 
@@ -21,31 +22,39 @@ class Ids:
     def __init__(self, place: Callable[[int], str], unit: str) -> None:
         """`place` names a line, to start a message. `unit` is what lines are called."""
         self._place, self._unit = place, unit
-        self._seen: set[Id] = set()
-        self._batches: list[tuple[Sequence[int], Sequence[Id]]] = []
+        # A set of a million ids would take several times the memory, and as long as all the rest of the reading.
+        self._hashes = array("q")
+        self._batches: list[tuple[Sequence[int], str | Sequence[Id]]] = []
 
-    def add(self, lines: Sequence[int], ids: Sequence[Id]) -> None:
-        expected = len(self._seen) + len(ids)
-        self._seen.update(ids)
-        # The garbage collector soon stops looking into a tuple of strings, but never into a list.
-        self._batches.append((lines, tuple(ids)))
-        if len(self._seen) < expected:
-            raise self._repeat()
+    def add(self, lines: Sequence[int], ids: Sequence[str], datasets: Sequence[str] | None = None) -> None:
+        """An id may come once in each data set."""
+        keys: Sequence[Id] = ids if datasets is None else list(zip(datasets, ids, strict=True))
+        self._hashes.fromlist(list(map(hash, keys)))
+        joined = "\n".join(ids)
+        splits_back = datasets is None and joined.count("\n") == len(ids) - 1
+        self._batches.append((lines, joined if splits_back else keys))
 
-    def __iter__(self) -> Iterator[Id]:
-        return chain.from_iterable(ids for _, ids in self._batches)
+    def numbered(self) -> Iterator[tuple[int, Id]]:
+        """Each id, after its line."""
+        for lines, ids in self._batches:
+            yield from zip(lines, ids.split("\n") if isinstance(ids, str) else ids, strict=True)
 
-    def __contains__(self, example: Id) -> bool:
-        return example in self._seen
+    def check_distinct(self) -> None:
+        """Call this after the last `add`. Equal hashes only raise a suspicion, which the ids themselves settle."""
+        import numpy
 
-    def _repeat(self) -> InvalidInput:
+        hashes = numpy.sort(numpy.frombuffer(self._hashes, numpy.int64))
+        suspects = set(hashes[1:][hashes[1:] == hashes[:-1]].tolist())
         first: dict[Id, int] = {}
-        numbered = (pair for lines, ids in self._batches for pair in zip(lines, ids, strict=True))
-        line, example = next(pair for pair in numbered if first.setdefault(pair[1], pair[0]) != pair[0])
-        return InvalidInput(
-            f"{self._place(line)}: the id {_shown(example)} is also in {self._unit} {first[example]}; an example may "
-            "count only once, so remove the repeats, or name the column that tells them apart with --column 'id=HEADER'"
-        )
+        for line, example in self.numbered() if suspects else ():
+            if example in first:
+                raise InvalidInput(
+                    f"{self._place(line)}: the id {_shown(example)} is also in {self._unit} {first[example]}; "
+                    "an example may count only once, so remove the repeats, "
+                    "or name the column that tells them apart with --column 'id=HEADER'"
+                )
+            if hash(example) in suspects:
+                first[example] = line
 
 
 @dataclass
@@ -54,7 +63,7 @@ class Run:
 
     source: str
     place: Callable[[int], str]
-    ids: Ids | None
+    ids: Ids | None  # checked to be distinct
     lines: list[int] = field(default_factory=list)
     wrong: bytearray = field(default_factory=bytearray)  # 1 if wrong, and 0 if right
     # What the other run must share, example by example, such as the truth or a hash of the document.
@@ -74,9 +83,10 @@ def join(a: Run, b: Run, notes: list[str]) -> Tally:
             )
         )
     else:
-        _check_all_in(a, a.ids, b, b.ids)
-        _check_all_in(b, b.ids, a, a.ids)
-        order = list(map(dict(zip(b.ids, count())).__getitem__, a.ids))
+        rows_a, rows_b = ({example: row for row, (_, example) in enumerate(ids.numbered())} for ids in (a.ids, b.ids))
+        _check_all_in(a, rows_a, b, rows_b)
+        _check_all_in(b, rows_b, a, rows_a)
+        order = list(map(rows_b.__getitem__, rows_a))
         remedy = "both models must be tested on the same examples, under the same ids"
     if a.evidence and b.evidence:
         for row in compress(count(), map(ne, a.evidence, map(b.evidence.__getitem__, order))):
@@ -109,9 +119,9 @@ def _by_position(a: Run, b: Run) -> range:
     return range(len(a.wrong))
 
 
-def _check_all_in(run: Run, ids: Ids, other: Run, other_ids: Ids) -> None:
-    if absent := [(line, example) for line, example in zip(run.lines, ids, strict=True) if example not in other_ids]:
-        line, example = absent[0]
+def _check_all_in(run: Run, rows: Mapping[Id, int], other: Run, other_rows: Mapping[Id, int]) -> None:
+    if absent := [example for example in rows if example not in other_rows]:
+        example, line = absent[0], run.lines[rows[absent[0]]]
         more = f", nor are {counted(len(absent) - 1, 'other')}" if len(absent) > 2 else ""
         raise InvalidInput(
             f"{run.place(line)}: the id {_shown(example)} is not in {other.source}{more}; "

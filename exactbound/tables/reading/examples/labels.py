@@ -52,16 +52,19 @@ class _Column:
     def __init__(self) -> None:
         self.codes: dict[str, int] = {}  # by the cell as written; equal meanings have equal codes
         self.written: set[str] = set()
+        self.unmatched: set[str] = set()  # the truths, as written, that this column has not held
         self.first_lines: dict[str, int] = {}  # by the cleaned label
 
 
 class Labels:
     """Judges one table's batches. Some faults show only in the whole, so call `finish` after the last."""
 
-    def __init__(self, table: Table, truth: int | None, decimal: DecimalMark | None) -> None:
+    def __init__(
+        self, table: Table, truth: int | None, predictions: Iterable[int | None], decimal: DecimalMark | None
+    ) -> None:
         self._table, self._truth = table, truth
         self._mark: DecimalMark = decimal or ("," if table.separator == ";" else ".")
-        self._columns: dict[int, _Column] = {}
+        self._columns = {column: _Column() for column in (truth, *predictions) if column is not None}
         self._meanings: dict[str, Meaning] = {}
         self._codes: dict[Meaning, int] = {}
         self._first_spellings: dict[int, str] = {}
@@ -70,14 +73,13 @@ class Labels:
         # For each label that was right only in another spelling: the first such line, column, prediction and truth.
         self._respelled: dict[int, tuple[int, int, str, str]] = {}
 
-    def cells(self, batch: Batch, column: int) -> Sequence[str]:
-        """A column of labels, none of which is plainly missing."""
-        cells = batch.column(column)
-        known = self._columns.get(column) or self._columns.setdefault(column, _Column())
-        if not known.written.issuperset(cells):
-            for line, cell in zip(batch.lines, cells, strict=True):
-                if cell not in known.written:
-                    self._learn(known, cell, line, column)
+    def truths(self, batch: Batch) -> Sequence[str]:
+        """The truths, none of which is plainly missing; or nothing, if the table has no such column."""
+        if self._truth is None:
+            return []
+        cells = batch.column(self._truth)
+        if not self._columns[self._truth].written.issuperset(cells):
+            self._learn_all(batch.lines, cells, self._truth)
         return cells
 
     def meanings(self, truths: Sequence[str]) -> list[Meaning]:
@@ -86,12 +88,16 @@ class Labels:
     def wrong(self, batch: Batch, column: int, truths: Sequence[str]) -> bytes:
         """For each row, 1 if the prediction is wrong and 0 if it is right."""
         assert self._truth is not None
-        predictions = self.cells(batch, column)
+        predictions, known = batch.column(column), self._columns[column]
         differ = bytes(map(ne, truths, predictions))
+        # Once every truth has been predicted, only a prediction that differs from its truth can be new.
+        may_be_new = predictions if known.unmatched else compress(predictions, differ)
+        if not known.written.issuperset(may_be_new):
+            self._learn_all(batch.lines, predictions, column)
         if not self._has_variants:
             return differ
         true_codes = list(map(self._columns[self._truth].codes.__getitem__, truths))
-        wrong = bytes(map(ne, true_codes, map(self._columns[column].codes.__getitem__, predictions)))
+        wrong = bytes(map(ne, true_codes, map(known.codes.__getitem__, predictions)))
         if wrong != differ:
             respelled = (int.from_bytes(wrong) ^ int.from_bytes(differ)).to_bytes(len(wrong))
             if not self._respelled.keys() >= set(compress(true_codes, respelled)):
@@ -129,6 +135,13 @@ class Labels:
         self._check_spellings(truths)
         for column in columns:
             self._check_meeting(column, truths)
+        self._note_stray_truth(truths, columns)
+
+    def _learn_all(self, lines: Sequence[int], cells: Sequence[str], column: int) -> None:
+        known = self._columns[column]
+        for line, cell in zip(lines, cells, strict=True):
+            if cell not in known.written:
+                self._learn(known, cell, line, column)
 
     def _learn(self, known: _Column, cell: str, line: int, column: int) -> None:
         label = clean(cell)
@@ -146,6 +159,11 @@ class Labels:
             self._has_variants = True
         known.written.add(cell)
         known.codes[cell] = code
+        known.unmatched.discard(cell)
+        if column == self._truth:
+            for other in self._columns.values():
+                if cell not in other.written:
+                    other.unmatched.add(cell)
         known.first_lines.setdefault(label, line)
 
     def _lines_by_label(self, column: int) -> dict[str, int]:
@@ -220,13 +238,24 @@ class Labels:
         for label in strangers:
             key = column_key(label)
             if key and (alike := words.get(key) or (None if is_number(label) else whole.get(key))):
-                raise fault(label, f"differs from the truth {quoted(alike)} only in punctuation", "spell them alike")
+                raise fault(label, f"is very like the truth {quoted(alike)}, but not equal", "spell them alike")
         self._table.notes.append(
             Caution(
                 f"{self._table.at(predictions[strangers[0]], column)}: counted as wrong each prediction that is "
                 f"no example's truth: {listed(strangers, 'and')}"
             )
         )
+
+    def _note_stray_truth(self, truths: Mapping[str, int], columns: list[int]) -> None:
+        """A truth such as "cat." that no model predicts may be a slip, but C++ is no slip for C."""
+        predicted = {self._meanings[label] for column in columns for label in self._lines_by_label(column)}
+        words = [label for label in truths if isinstance(self._meanings[label], str) and column_key(label)]
+        usual = {column_key(label): label for label in words if self._meanings[label] in predicted}
+        for label in words:
+            if self._meanings[label] not in predicted and (alike := usual.get(column_key(label))):
+                doubt = f"read {quoted(label)}, which no model predicts, as another class than {quoted(alike)}"
+                self._table.notes.append(Caution(f"{self._table.at(truths[label], self._truth)}: {doubt}"))
+                return
 
     def _is_fraction(self, label: str) -> bool:
         number = self._meanings[label]

@@ -60,7 +60,7 @@ def read_run(table: Table, roles: Roles, decimal: DecimalMark | None = None) -> 
 class _Pass:
     def __init__(self, table: Table, roles: Roles, decimal: DecimalMark | None) -> None:
         self._table, self._roles = table, roles
-        self.labels = Labels(table, roles.truth, decimal)
+        self.labels = Labels(table, roles.truth, [model.prediction for model in roles.models], decimal)
         self.ids = None if roles.id is None else Ids(table.at, table.unit)
 
     def __iter__(self) -> Iterator[_Judged]:
@@ -69,10 +69,12 @@ class _Pass:
             datasets = None if roles.dataset is None else self._filled(batch, roles.dataset, "data set")
             if self.ids is not None and roles.id is not None:
                 ids = self._filled(batch, roles.id, "id")
-                self.ids.add(batch.lines, ids if datasets is None else list(zip(datasets, ids, strict=True)))
+                self.ids.add(batch.lines, ids, datasets)
                 last_id = ids[-1]
-            truths = [] if roles.truth is None else self.labels.cells(batch, roles.truth)
+            truths = self.labels.truths(batch)
             yield _Judged(batch, datasets, truths, [self._wrong(batch, model, truths) for model in roles.models])
+        if self.ids is not None:
+            self.ids.check_distinct()
         if column_key(last_id) in SUMMARIES:
             doubt = "looks like a total or an average, but was read as an example"
             self._table.notes.append(Caution(f"{self._table.at(batch.lines[-1])}: {doubt}"))
