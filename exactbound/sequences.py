@@ -21,6 +21,7 @@ class Shaped:
 
     shape: tuple[int, ...]
     numbers: list[Real]
+    is_fixed: bool = True  # whether no bound is among them
 
 
 def labelled_argument(arguments: Mapping[str, object]) -> Any:
@@ -56,7 +57,8 @@ def read_shaped(name: str, value: object, read: Callable[[str, object], Real]) -
     """A scalar, a flat sequence, nested lists, or an array or a DataFrame of any shape."""
     check_size(name, value)
     shape, items = _flattened(name, value)
-    return Shaped(shape, [read(place, item) for place, item in zip(_places(name, shape), items, strict=True)])
+    numbers = [read(place, item) for place, item in zip(_places(name, shape), items, strict=True)]
+    return Shaped(shape, numbers, all(getattr(item, "_is_fixed", True) for item in items))
 
 
 def shared_shape(arguments: Mapping[str, Shaped]) -> tuple[int, ...]:

@@ -225,7 +225,7 @@ _LIKELIHOODS = [
     without(", subsets=(m, int(m * q)))", ", subsets=(m, int(m * q))"),
     Mutant("return False  # (m + 1)", "return level.equals([])  # (m + 1)"),
     Mutant("pools_shares = True", "pools_shares = False"),
-    without("if other and claim.row.pools_shares", " and claim.row.pools_shares"),
+    without("other is None or not claim.row.pools_shares", " or not claim.row.pools_shares"),
     Mutant("min(other.share, 1 - claim.share)", "min(claim.share, 1 - claim.share)"),
     Mutant("min(other.share, 1 - claim.share)", "other.share"),
     Mutant("claims.get((claim.index,", "claims.get((0,"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import decimal
 import math
+import re
 import struct
 from collections.abc import Sequence
 from decimal import Decimal
@@ -225,6 +226,15 @@ def as_rounded(value: Decimal, reach: Decimal = _ONCE) -> Reading:
 def exact_counts(rate: Real, trials: int) -> range:
     """The one count that gives an exact rate, as in `Reading.counts`."""
     return range(-_floor_of(-trials, rate), _floor_of(trials, rate) + 1)
+
+
+def read_size(name: str, value: Count) -> int:
+    """A count of at least 1, given on its own, where nothing shows whether 1.000 is one or a thousand."""
+    if not isinstance(value, str):
+        return read_count(name, value, 1)
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", value.strip()):
+        raise refusal(name, value, "written without a thousands separator")
+    return read_tally(name, value, 1)
 
 
 def no_count(rate: str, counts: range, trials: int) -> InvalidInput:

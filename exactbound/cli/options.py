@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from exactbound.bounds.reported_rates import read_tally
+from exactbound.bounds.reported_rates import read_size
 from exactbound.declarations.parameters import EXAMPLES, Parameter
 from exactbound.inputs import DEFAULT_DELTA, DIGITS, read_level
 from exactbound.results.enclosure import Enclosure, enclosure
@@ -72,7 +72,7 @@ Sheet = Annotated[
 
 
 def chosen_candidates(best_of: str | None) -> int | None:
-    return None if best_of is None else read_tally("--best-of", best_of, 1)
+    return None if best_of is None else read_size("--best-of", best_of)
 
 
 def chosen_delta(delta: str | None, confidence: str | None) -> Enclosure:

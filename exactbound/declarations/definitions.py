@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib import import_module
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -122,7 +122,7 @@ class Definition(Declared):
         return whole_number(self.recipe(given))
 
     def bound(self, digits: Count, **given: object) -> Bound:
-        return self.bound_at(self.read(given), digits)
+        return _resting_on(self.bound_at(self.read(given), digits), given)
 
     def bound_at(self, values: Values, digits: Count, risk: Risk | None = None) -> Bound:
         """`risk` is that of another bound, if this one holds whenever that does."""
@@ -153,10 +153,17 @@ class TwoSided(Declared):
         warn_of_levels([values["delta"]])
         values = self.for_one_side(values)
         risk = Risk(values["delta"]) if self.one_event else None
-        return Interval(self.lower.bound_at(values, digits, risk), self.upper.bound_at(values, digits, risk))
+        lower, upper = (_resting_on(side.bound_at(values, digits, risk), given) for side in (self.lower, self.upper))
+        return Interval(lower, upper)
 
     def for_one_side(self, values: Values) -> Values:
         return values if self.one_event else {**values, "delta": both(values["delta"], HALF)}
+
+
+def _resting_on(result: Bound, given: Given) -> Bound:
+    """An argument that is itself a bound, such as one on a training error, may fail as well."""
+    risks = [each._risk for each in given.values() if isinstance(each, Bound) and each._risk.total() is not None]
+    return replace(result, _risk=Risk(None, (result._risk, *risks))) if risks else result
 
 
 def whole_number(recipe: Real) -> int:

@@ -190,6 +190,29 @@ def linear_terms(weight: Rational, x: Real) -> Iterator[tuple[Rational, Real]]:
         yield weight, x
 
 
+def _collected(factors: Iterable[tuple[Real, int]]) -> Real:
+    """A product of powers ±1, with like factors cancelled and the rest in one order, so that a·b equals b·a in form."""
+    weight, pending = ONE, list(factors)
+    powers: dict[Real, int] = defaultdict(int)
+    while pending:
+        x, power = pending.pop()
+        if isinstance(x, Rational):
+            weight *= x**power
+        elif isinstance(x, Multiple):
+            pending += [(x.weight, power), (x.inner, power)]
+        elif isinstance(x, Product):
+            pending += [(x.first, power), (x.second, power)]
+        elif isinstance(x, Reciprocal):
+            pending.append((x.inner, -power))
+        elif isinstance(x, Sqrt) and powers[x] == power:
+            powers[x] = 0
+            pending.append((x.inner, power))
+        else:
+            powers[x] += power
+    left = [x if powers[x] > 0 else Reciprocal(x) for x in sorted(powers, key=hash) for _ in range(abs(powers[x]))]
+    return multiply(weight, reduce(Product, left)) if left else weight
+
+
 def _sign_of_product(a: Real, b: Real) -> int | None:
     first = a.known_sign
     second = first if b is a else b.known_sign
@@ -296,8 +319,7 @@ class Product(Real):
         return first * (first if self.second is self.first else self.second.enclose(bits + _GUARD))
 
     def expanded(self) -> Real:
-        # One order for the factors makes a·b and b·a equal in form.
-        return multiply(*sorted((self.first.expanded(), self.second.expanded()), key=hash))
+        return _collected(((self.first.expanded(), 1), (self.second.expanded(), 1)))
 
 
 @dataclass(frozen=True)
@@ -317,7 +339,13 @@ class Reciprocal(Real):
         return 1 / self.inner.enclose(bits + _GUARD)
 
     def expanded(self) -> Real:
-        return divide(ONE, self.inner.expanded())
+        return _collected(((self.inner.expanded(), -1),))
+
+    def settle(self, other: Real) -> int | None:
+        if not isinstance(other, Rational):
+            return None
+        sign = sign_of(self.inner)
+        return compare(ONE / other, self.inner) if other.sign == sign else sign
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ Operation: TypeAlias = Callable[..., Real]
 # or the precision would grow with the depth.
 _SLACK = 64
 _GUARD = 32
-# Products and functions are put in exact terms only up to this many operations, counted with their repeats.
+# Products and functions are put in exact terms only up to this many of them, counted with their repeats.
 _MAX_EXPANDED_SIZE = 48
 
 
@@ -37,7 +37,9 @@ class Step(Real):
     def __init__(self, inner: Real, operation: Operation, operands: tuple[Real, ...]) -> None:
         self.inner, self.operation, self.operands = inner, operation, operands
         self.earlier = tuple(each for each in operands if isinstance(each, Step))
-        self.size: int = min(1 + sum(each.size for each in self.earlier), _MAX_EXPANDED_SIZE + 1)
+        self.size: int = min(sum(each.size for each in self.earlier), _MAX_EXPANDED_SIZE + 1)
+        if self.earlier and not self._is_linear:
+            self.size += 1
         self._form = inner.inside_unit, inner.above_one, inner.known_sign
         self._spans: _Spans | None = None
 

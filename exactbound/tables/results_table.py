@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from exactbound.bounds.anytime import ANYTIME
 from exactbound.bounds.holdout import HOLDOUT
-from exactbound.bounds.reported_rates import read_tally
+from exactbound.bounds.reported_rates import read_size
 from exactbound.bounds.selection import selected
 from exactbound.declarations.theorems import Theorem
 from exactbound.errors import InvalidInput
 from exactbound.files.number_text import read_mark
 from exactbound.files.source import FilePath
-from exactbound.inputs import DEFAULT_DELTA, Count, Number, read_choice, read_count, read_flag, refusal
+from exactbound.inputs import DEFAULT_DELTA, Count, Number, read_choice, read_count, read_flag
 from exactbound.tables.certified import CertifiedTable, finished
 from exactbound.tables.computing import Display, compute, delta_text
 from exactbound.tables.model import Entry
@@ -113,8 +112,8 @@ def table(
     """
     display = Display.chosen(sides, accuracy, percent, places, significant)
     level, at_once = delta_text(delta, confidence), read_flag("simultaneous", simultaneous)
-    size = None if examples is None else _read_size("examples", examples)
-    candidates = None if best_of is None else _read_size("best_of", best_of)
+    size = None if examples is None else read_size("examples", examples)
+    candidates = None if best_of is None else read_size("best_of", best_of)
     chosen = _chosen_theorem(theorem, read_flag("anytime", anytime))
     unit = None if rate_unit is None else read_choice("rate_unit", rate_unit, UNITS)
     rounding = None if rate_places is None else read_count("rate_places", rate_places, 0, MAX_RATE_PLACES)
@@ -145,11 +144,3 @@ def _as_selected(entries: list[Entry], candidates: int) -> list[Entry]:
             )
     theorem = selected(HOLDOUT, candidates)
     return [replace(entry, theorem=theorem, inputs={"prior": f"1/{candidates}"}) for entry in entries]
-
-
-def _read_size(name: str, value: Count) -> int:
-    if not isinstance(value, str):
-        return read_count(name, value, 1)
-    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", value.strip()):
-        raise refusal(name, value, "written without a thousands separator")
-    return read_tally(name, value, 1)

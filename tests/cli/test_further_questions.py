@@ -48,6 +48,7 @@ def test_p_values_and_thresholds(cli):
     ("command", "message"),
     [
         ("interval 38 100 --best-of 0", "--best-of must be"),
+        ("interval 38 100 --best-of 1.000", "thousands separator"),
         ("interval 38 100 --best-of 2 --bits 3", "not both"),
         ("upper 38 100 --anytime --prior 0.5", "not both"),
         ("upper 38 100 --anytime --method hoeffding", "no method"),
@@ -82,6 +83,11 @@ def test_a_column_called_loss_is_a_result_only_for_want_of_another():
         table([row])
     with pytest.raises(InvalidInput, match="must lie in"):
         table([row | {"loss": "2.31"}], theorem="loss")
+    for header, columns in ("MSE", {"loss": "MSE"}), ("mean error", {}), ("score", {}):
+        with pytest.raises(InvalidInput, match="must lie in"):
+            table([{"n": 1000, header: "7.5"}], theorem="loss", columns=columns)
+    with pytest.warns(UserWarning, match="read as a loss; if it is an accuracy"):
+        table([{"n": 1000, "mean": "0.913"}], theorem="loss", accuracy=True)
     with pytest.raises(InvalidInput, match="a fraction or a percentage"):
         table([{"n": 1000, "error rate": "0.31"}], theorem="loss")
 

@@ -198,6 +198,16 @@ def test_the_gaussian_inverse():
         gaussian_kernels.tail_root(Span(1, 1, -1, 8), Span.of(0, 8), 8)
 
 
+def test_the_gaussian_inverse_next_to_zero_allows_for_its_cubic_term(monkeypatch):
+    # A finer π leaves that term as the only source of width.
+    fine_pi = gaussian_kernels.mpfr.pi(200)
+    monkeypatch.setattr(gaussian_kernels.mpfr, "pi", lambda _: fine_pi)
+    gap = Span(1, 1, -20, 200)
+    assert holds(
+        gaussian_kernels.tail_root(Span(1, 1, -1, 200) - gap, gap, 10), (arb(2) ** -19).erfinv() * arb(2).sqrt()
+    )
+
+
 @pytest.mark.parametrize("guess", [0.001, 0.3, 0.62, 0.7, 0.75, 2.0, 50.0])
 def test_the_gaussian_inverse_holds_from_a_poor_guess(guess, monkeypatch):
     monkeypatch.setattr(gaussian_kernels, "normal_quantile", lambda _: guess)

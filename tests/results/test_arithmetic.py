@@ -75,6 +75,8 @@ def test_any_number_may_stand_on_either_side(operation, number):
         (lambda: (UPPER + LOWER) + UPPER, None),
         (lambda: (UPPER + LOWER).complement().refine(40) + UPPER, None),
         (lambda: eb.binomial_cdf(3, 10, UPPER) + UPPER, None),
+        (lambda: UPPER - eb.gaussian_kl(LOWER, 1, 0, 1), None),
+        (lambda: UPPER + eb.discrete_kl([LOWER, 1 - LOWER], ["0.5", "0.5"]), None),
         (lambda: TAIL * 2, None),
     ],
 )
@@ -131,6 +133,8 @@ def test_the_chances_of_distinct_bounds_add_up():
     assert (UPPER * UPPER + UPPER.refine(50) - UPPER.complement()).failure_probability == "0.05"
     assert (UPPER + eb.kl_upper("0.1", 1)).failure_probability is None
     assert sum(eb.binomial_upper(k, 100, "0.3") for k in range(4)).failure_probability == 1
+    assert eb.pac_bayes_upper(eb.loss_upper("0.028", 9000, "0.01"), 5, 100, "0.025").failure_probability == "0.035"
+    assert eb.pac_bayes_upper(eb.kl_upper("0.028", "0.01"), 5, 100, "0.025").failure_probability == "0.025"
     for interval in eb.binomial_interval(38, 100, "0.05"), eb.anytime_interval(38, 100, "0.05"):
         assert (interval.upper - interval.lower).failure_probability == "0.05"
 
@@ -149,6 +153,10 @@ def test_exact_ties_are_settled():
     assert UPPER + LOWER == LOWER + UPPER and UPPER * LOWER == LOWER * UPPER
     assert (UPPER + LOWER) * 3 / 3 - LOWER == UPPER == exp(log(UPPER))
     assert (eb.binomial_upper(0, 2, "0.25") * "0.3").to_decimal(2) == Decimal("0.15")
+    assert log(UPPER / eb.binomial_upper(38, 100, "0.05")) == 0 and UPPER * LOWER / (2 * UPPER) == LOWER / 2
+    assert sqrt(2) * sqrt(2) == 2 == 1 / eb.binomial_upper(0, 2, "0.25") and 1 / (sqrt(3) * sqrt(3)) == "1/3"
+    terms = [eb.gaussian_tail(k) for k in range(60)]
+    assert log(sum(terms)) - log(sum(terms)) == 0
     assert sqrt(eb.binomial_cdf(0, 2, "0.7")) == "0.3"
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import repeat
 from math import prod
 from typing import TypeAlias
@@ -83,7 +84,8 @@ def gaussian_kl(
     shifts = ((subtract(mq, mp), vp) for mq, _, mp, vp in coordinates)
     means = total(divide(multiply(shift, shift), vp) for shift, vp in shifts)
     variances = mass_divergence((ONE, divide(vq, vp)) for _, vq, _, vp in coordinates)
-    return enclosure(multiply(HALF, add(means, variances)), digits)
+    is_fixed = all(each.is_fixed for each in arguments.values())
+    return enclosure(multiply(HALF, add(means, variances)), digits, is_fixed=is_fixed)
 
 
 def discrete_kl(q: Iterable[Numbers], p: Iterable[Numbers], *, digits: int = DIGITS) -> Enclosure:
@@ -122,18 +124,19 @@ def discrete_kl(q: Iterable[Numbers], p: Iterable[Numbers], *, digits: int = DIG
     (posterior, mass_q), (prior, mass_p) = _read_distribution("q", q), _read_distribution("p", p)
     shared_shape({"q": posterior, "p": prior})
     pairs = list(zip(posterior.numbers, prior.numbers, strict=True))
+    result = partial(enclosure, digits=digits, is_fixed=posterior.is_fixed and prior.is_fixed)
     if any(a != ZERO and b == ZERO for a, b in pairs):
-        return enclosure(INFINITY, digits)
+        return result(INFINITY)
     if _is_cheap_to_divide(len(pairs), mass_q) and _is_cheap_to_divide(len(pairs), mass_p):
-        return enclosure(_unnormalised_kl([(divide(a, mass_q), divide(b, mass_p)) for a, b in pairs]), digits)
+        return result(_unnormalised_kl([(divide(a, mass_q), divide(b, mass_p)) for a, b in pairs]))
     try:
-        return enclosure(_normalised_afterwards(pairs, mass_q, mass_p), digits)
+        return result(_normalised_afterwards(pairs, mass_q, mass_p))
     except Undecided:
         # The rounding of two sums hides a minute divergence. Their exact forms are costly, so they come last.
         exact = mass_q.expanded(), mass_p.expanded()
         if exact == (mass_q, mass_p):
             raise
-        return enclosure(_normalised_afterwards(pairs, *exact), digits)
+        return result(_normalised_afterwards(pairs, *exact))
 
 
 def _unnormalised_kl(pairs: Sequence[tuple[Real, Real]]) -> Real:
@@ -174,4 +177,4 @@ def _read_distribution(name: str, values: object) -> tuple[Shaped, Real]:
     if compare(mass, _LEAST_MASS) < 0 or compare(mass, _MOST_MASS) > 0:
         hint = "divide it by its sum" if masses.shape else "for two coins, use binary_kl"
         raise InvalidInput(f"{name} must sum to 1 within 1e-6, but sums to {enclosure(mass, 12)}; {hint}")
-    return Shaped(masses.shape or (1,), masses.numbers), mass
+    return Shaped(masses.shape or (1,), masses.numbers, masses.is_fixed), mass

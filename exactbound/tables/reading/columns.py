@@ -70,6 +70,11 @@ def says_fraction(header: str) -> bool:
     return re.search(r"(?<!\d)0-1(?!\d)|fraction|proportion", header.casefold()) is not None
 
 
+def says_rate(header: str) -> bool:
+    """Whether the header is that of an accuracy or an error rate, which cannot exceed 100%."""
+    return _role(header) in _RATE_OF.values() or re.search(r"(?<![a-z])acc|top.?\d|rate", header.casefold()) is not None
+
+
 def read_mapping(columns: Mapping[str, str | None] | None) -> dict[str, str | None]:
     """The caller's own choice of a header for some roles; None for a role that no column has."""
     if not isinstance(columns, Mapping | None):

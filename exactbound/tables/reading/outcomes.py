@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from exactbound.errors import InvalidInput
-from exactbound.files import Row
+from exactbound.files import Row, column_key
 from exactbound.files.table import Caution, quoted
 from exactbound.tables.model import Outcome, Quantity
 from exactbound.tables.reading.cells import Cells, is_blank
@@ -82,6 +82,10 @@ class OutcomeReader:
             column = self.cells.table.find(headers)
             if column is not None and role not in self.columns.mapping:
                 self.columns.take(role, [column])
+                header = self.cells.table.columns[column]
+                if column_key(header).endswith("mean"):
+                    doubt = f"read as a loss; if it is an accuracy, give --column {quoted(f'accuracy={header}')}"
+                    self.cells.table.notes.append(Caution(f"{self.cells.table.source}, {quoted(header)}: {doubt}"))
                 return {role: column}
         return {}
 

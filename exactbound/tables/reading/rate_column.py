@@ -18,12 +18,12 @@ from exactbound.bounds.reported_rates import (
 )
 from exactbound.errors import InvalidInput, LimitExceeded
 from exactbound.files import Row
-from exactbound.files.table import Caution, column_key, column_keys, quoted, says_percent
+from exactbound.files.table import Caution, quoted, says_percent
 from exactbound.inputs import read_probability, read_real, refusal
 from exactbound.tables.exact_text import amount_text, exact_text
 from exactbound.tables.model import Outcome, Quantity, Rate
 from exactbound.tables.reading.cells import Cells
-from exactbound.tables.reading.columns import MEAN_HEADERS, Unit, possible_units, says_fraction
+from exactbound.tables.reading.columns import Unit, possible_units, says_fraction, says_rate
 from exactbound.tables.reading.sources import NarrowCell
 
 MAX_RATE_PLACES = 100
@@ -140,7 +140,8 @@ class RateColumn:
             return "fraction"
         if self.unit is not None:
             return self.unit
-        if column_key(header) in column_keys(MEAN_HEADERS["error rate"]) and "error" not in header.casefold():
+        has_losses = any(row.line in self.losses for row in rows)
+        if has_losses and not says_rate(header):
             return self._unit_of_losses(rows, numbers)
 
         def doubt(row: Row, cause: str, joint: str = "; ") -> InvalidInput:
@@ -163,7 +164,6 @@ class RateColumn:
                 reason = f"no count gives {numbers[row.line]}% in {table.unit} {row.line}"
                 table.notes.append(f"{self._place(None)}: read as fractions, since {reason}")
                 return "fraction"
-        has_losses = any(row.line in self.losses for row in rows)
         if self.quantity == "accuracy" and has_losses:
             self._caution(None, f"read as fractions, since as percentages all would be at most 1%; if not, {_REMEDY}")
             return "fraction"
@@ -177,7 +177,9 @@ class RateColumn:
     def _unit_of_losses(self, rows: list[Row], numbers: Mapping[int, Decimal]) -> Unit:
         """A loss above 1 is far likelier to be unbounded than to be a percentage."""
         if large := next((row for row in rows if numbers[row.line] > 1), None):
-            cause = f"{quoted(large.cells[self.column])} is above 1, but each example's loss must lie in [0, 1]"
+            cause = (
+                f"{quoted(large.cells[self.column])} is above 1, but each example's loss or score must lie in [0, 1]"
+            )
             raise self.cells.fault(large, self.column, f"{cause}; if it is a percentage, add % to the header")
         return "fraction"
 
