@@ -58,13 +58,14 @@ def _rivals(k: int, m: int) -> dict[str, Callable[[int], object]]:
 
 
 def _sums(report: Report) -> None:
-    rounds, counts = 3, (1_000, 10_000)
+    rounds, results, lengths = 5, 10_000, (1_000, 10_000)
 
-    def rival(count: int) -> Callable[[int], object]:
+    def rival(length: int) -> Callable[[int], object]:
         # Each round has its own terms, as a result remembers the work done on it.
-        terms = [[eb.loss_upper(Fraction(j, count), 100, "1e-6") for j in range(count)] for _ in range(rounds + 1)]
-        return lambda index: str(sum(terms[index]))
+        terms = [[eb.loss_upper(Fraction(j, results), 100, "1e-6") for j in range(results)] for _ in range(rounds + 1)]
+        # Both rivals make as many objects, so the garbage collector weighs on them alike.
+        return lambda index: [str(sum(terms[index][start : start + length])) for start in range(0, results, length)]
 
-    times = side_by_side({count: rival(count) for count in counts}, rounds=rounds)
-    report.table(["results", "time to add and print"], ([f"{n:,}", duration(times[n])] for n in counts))
-    report.at_most("time for 10 times the results, linear within 20%", times[counts[1]] / times[counts[0]], 12)
+    times = side_by_side({length: rival(length) for length in lengths}, rounds=rounds)
+    report.table(["10,000 results, in sums of", "time"], ([f"{n:,}", duration(times[n])] for n in lengths))
+    report.at_most("one sum of 10,000 results / ten sums of 1,000", times[lengths[1]] / times[lengths[0]], 1.2)

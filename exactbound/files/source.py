@@ -22,7 +22,7 @@ MAX_BLANK_LINES = 1_100_000
 
 _HEAD_BYTES = 4096
 # Few enough that a block's cells stay in the processor's cache.
-_BLOCK_CHARACTERS = 2**14
+_BLOCK_CHARACTERS = 2**13
 # UTF-32 comes first because its little-endian mark starts with that of UTF-16.
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",

@@ -119,11 +119,11 @@ def test_unequal_logarithms_do_not_cancel(numbers):
 
 
 def test_what_cannot_be_proved_raises():
-    root = sqrt(rational(2))
+    two = multiply(sqrt(rational(6)), sqrt(rational(2, 3)))
     with pytest.raises(Undecided):
-        compare(multiply(root, root), rational(2))
+        compare(two, rational(2))
     with pytest.raises(Undecided):
-        narrow(subtract(multiply(root, root), rational(2)), 5)
+        narrow(subtract(two, rational(2)), 5)
     with pytest.raises(LimitExceeded):
         narrow(exp(rational(-(10**100))), 5)
 

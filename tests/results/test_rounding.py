@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import exactbound as eb
 from exactbound.inputs import read_real
 from exactbound.numerics.expressions import multiply, sqrt
-from exactbound.numerics.rational import HALF
+from exactbound.numerics.rational import rational
 from exactbound.results.enclosure import bound, enclosure
 
 WAYS = {"down": math.floor, "up": math.ceil, "nearest": round}
@@ -77,8 +77,8 @@ def test_values_beyond_the_floats():
 
 
 def test_an_unsettled_tie_raises_but_prints_safely():
-    root = sqrt(HALF)
-    lower, upper = (bound(multiply(root, root), side, 30) for side in ("lower", "upper"))
+    half = multiply(sqrt(rational(1, 6)), sqrt(rational(3, 2)))
+    lower, upper = (bound(half, side, 30) for side in ("lower", "upper"))
     assert (f"{lower:.1f}", f"{upper:.1f}") == ("0.4", "0.6") and float(lower) < 0.5 < float(upper)
     for undecided in (lambda: upper.to_decimal(1), upper.to_float, lambda: upper == "0.5"):
         with pytest.raises(eb.Undecided):
