@@ -6,7 +6,7 @@ import typer
 
 from exactbound.bounds.reported_rates import read_size
 from exactbound.declarations.parameters import EXAMPLES, Parameter
-from exactbound.inputs import DEFAULT_DELTA, DIGITS, read_level
+from exactbound.inputs import DEFAULT_DELTA, DIGITS, read_level, refusal
 from exactbound.results.enclosure import Enclosure, enclosure
 
 BOUNDS_PANEL = "Bounds"
@@ -63,6 +63,15 @@ DecimalMark = Annotated[
     str | None,
     typer.Option("--decimal", metavar="MARK", help="The decimal mark: . or ,", rich_help_panel=READING_PANEL),
 ]
+Metric = Annotated[
+    str | None,
+    typer.Option(
+        "--metric",
+        metavar="NAME",
+        help="lm-eval's metric, such as acc_norm or exact_match,strict-match. By default acc.",
+        rich_help_panel=READING_PANEL,
+    ),
+]
 Encoding = Annotated[
     str | None, typer.Option("--encoding", metavar="NAME", help="Such as cp1251.", rich_help_panel=READING_PANEL)
 ]
@@ -77,3 +86,13 @@ def chosen_candidates(best_of: str | None) -> int | None:
 
 def chosen_delta(delta: str | None, confidence: str | None) -> Enclosure:
     return enclosure(read_level(DEFAULT_DELTA if delta is None else delta, confidence), DIGITS)
+
+
+def headers_by_role(pairs: list[str]) -> dict[str, list[str]]:
+    headers: dict[str, list[str]] = {}
+    for pair in pairs:
+        role, equals, header = pair.partition("=")
+        if not equals:
+            raise refusal("--column", pair, "ROLE=HEADER, such as truth=gold")
+        headers.setdefault(role.strip(), []).append(header.strip())
+    return headers

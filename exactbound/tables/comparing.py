@@ -17,7 +17,7 @@ from exactbound.numerics.rational import HALF
 from exactbound.results.enclosure import Side
 from exactbound.tables.comparison import Comparison
 from exactbound.tables.computing import Display, delta_text
-from exactbound.tables.differences import difference_claim
+from exactbound.tables.differences import paired_claim
 from exactbound.tables.reading.examples import pairs
 from exactbound.tables.reading.examples.roles import read_choices
 from exactbound.tables.saving import identity_of_input
@@ -98,7 +98,6 @@ def compare(
     ...
     """
     display = Display.chosen("both", False, False, places, significant)
-    specification = f"#.{display.significant}g" if display.places is None else f".{display.places}f"
     level, wanted = delta_text(delta, confidence), read_digits(digits)
     reading = pairs.Reading(read_choices(columns), read_mark(decimal), encoding, sheet)
     pair = _pair(y_true, pred_a, pred_b, counts, reading)
@@ -107,7 +106,7 @@ def compare(
     given = {"only_a_wrong": only_a_wrong, "only_b_wrong": only_b_wrong, "m": examples}
     half = both(read_delta(level), HALF)
     lower, upper = (DIFFERENCE.definition(side).bound(wanted, delta=half, **given) for side in _SIDES)
-    least, most = (difference_claim(side, pair.counts, level, Fraction(1, 2), specification) for side in _SIDES)
+    least, most = (paired_claim(side, pair.counts, level, Fraction(1, 2), display) for side in _SIDES)
     notes = list(pair.notes)
     if doubt := doubt_about_level(read_delta(level)):
         notes.append(Caution(doubt))

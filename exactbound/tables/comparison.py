@@ -14,8 +14,8 @@ from exactbound.files.writer import writing_together
 from exactbound.inputs import DIGITS, read_delta
 from exactbound.results.confidence import confidence
 from exactbound.results.enclosure import Bound, Enclosure, enclosure
-from exactbound.tables.differences import DifferenceClaim, difference_row
-from exactbound.tables.reading.examples.tallies import Disagreements
+from exactbound.tables.certificate import claim_fields, difference_fields
+from exactbound.tables.model import Claim, Disagreements
 from exactbound.tables.rendering.records import json_lines
 from exactbound.tables.saving import Identity, check_targets
 
@@ -66,7 +66,7 @@ class Comparison:
     name_b: str
     notes: tuple[str, ...]
     _delta: str
-    _printed: tuple[DifferenceClaim, DifferenceClaim]  # lower, then upper
+    _printed: tuple[Claim, Claim]  # lower, then upper
     _sources: frozenset[Identity]
     theorem: str = DIFFERENCE.name
     method: str = "conditional"
@@ -94,8 +94,8 @@ class Comparison:
             "delta": self._delta,
             "simultaneous": False,
             "display": {"quantity": "error", "percent": False},
-            "rows": [difference_row(f"{self.name_a} minus {self.name_b}", counts)],
-            "claims": [claim.fields(0) for claim in self._printed],
+            "rows": [difference_fields(self.name_a, self.name_b, counts)],
+            "claims": [claim_fields(0, claim) for claim in self._printed],
         }
 
     def save(self, *, certificate: FilePath) -> None:

@@ -77,21 +77,31 @@ class Display:
     def digits(self) -> int:
         return (self.significant if self.places is None else self.places + self.shift) + _SPARE_DIGITS
 
+    @property
+    def specification(self) -> str:
+        """The format of a fraction that has the digits shown."""
+        return f"#.{self.significant}g" if self.places is None else f".{self.places + self.shift}f"
+
     def flipped(self, side: Side) -> Side:
         """Turn a side of the error rate into that of the quantity shown, or back."""
         return OPPOSITE[side] if self.accuracy else side
 
     def claim(self, bound: Bound, share: Fraction) -> Claim:
         """Round once, in the bound's own `format`. Moving the point and subtracting from 1 are exact."""
-        if self.places is not None:
-            value = format(bound, f".{self.places + self.shift}f")
-        elif not self.accuracy:
-            value = format(bound, f"#.{self.significant}g")
-        else:
+        if self.places is None and self.accuracy:
             value = self._error_behind_accuracy(bound)
+        else:
+            value = format(bound, self.specification)
         shown = _EXACT.subtract(1, Decimal(value)) if self.accuracy else Decimal(value)
-        shown = _EXACT.scaleb(shown, self.shift)
-        return Claim(bound.side, value, share, format(shown, "e" if "e" in value else "f"))
+        return Claim(bound.side, value, share, self._scaled(shown, value))
+
+    def difference(self, value: str) -> str:
+        """A difference of errors as it is shown, with its sign."""
+        shown = _EXACT.minus(Decimal(value)) if self.accuracy else Decimal(value)
+        return ("+" if shown > 0 else "") + self._scaled(shown, value)
+
+    def _scaled(self, fraction: Decimal, like: str) -> str:
+        return format(_EXACT.scaleb(fraction, self.shift), "e" if "e" in like else "f")
 
     def _error_behind_accuracy(self, bound: Bound) -> str:
         # From 0.1 up to 1 an accuracy's significant digits are its places, which saves a second inversion.
@@ -107,15 +117,18 @@ class Display:
         return value if minute else f"{_EXACT.subtract(1, Decimal(accuracy)):f}"
 
 
-def compute(entries: Sequence[Entry], delta: str | None, simultaneous: bool, display: Display) -> Contents:
-    lines = []
+def compute(
+    entries: Sequence[Entry], delta: str | None, simultaneous: bool, display: Display, further: int = 0
+) -> Contents:
+    """`further` counts the other statements that share δ with the rows, if all are simultaneous."""
+    lines, parts = [], len(entries) + further if simultaneous else 1
     for entry in entries:
         try:
             sides = _error_sides(entry, display)
-            rows = len(entries) if simultaneous else 1
-            share = Fraction(1, len(sides) * rows)
-            level = _level(entry.delta or delta, entry.theorem.parts(len(sides)) * rows)
-            claims = {display.flipped(s): display.claim(_bound(entry, s, level, display.digits), share) for s in sides}
+            share = Fraction(1, len(sides) * parts)
+            level = level_at(entry.delta or delta, Fraction(1, entry.theorem.parts(len(sides)) * parts))
+            bounds = (entry_bound(entry, side, level, display.digits) for side in sides)
+            claims = {display.flipped(each.side): display.claim(each, share) for each in bounds}
         except (InvalidInput, Undecided) as error:
             raise type(error)(f"{entry.place}: {error}") from None
         lines.append(Line(entry, claims))
@@ -133,11 +146,11 @@ def _error_sides(entry: Entry, display: Display) -> list[Side]:
 
 
 @lru_cache(maxsize=256)
-def _level(delta: str, parts: int) -> Real:
-    return both(read_delta(delta), rational(1, parts))
+def level_at(delta: str, share: Fraction) -> Real:
+    return both(read_delta(delta), rational(share.numerator, share.denominator))
 
 
-def _bound(entry: Entry, side: Side, level: Real, digits: int) -> Bound:
+def entry_bound(entry: Entry, side: Side, level: Real, digits: int) -> Bound:
     theorem = entry.theorem
     given = {theorem.examples.name: entry.examples, theorem.result.name: entry.worst(side), **entry.inputs}
     limit = theorem.definition(side).bound(digits, delta=level, **given)

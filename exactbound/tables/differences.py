@@ -4,79 +4,76 @@ import decimal
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from exactbound.bounds.difference import DIFFERENCE, Factor, factors
-from exactbound.inputs import read_delta, read_real
-from exactbound.numerics.expressions import both
-from exactbound.numerics.rational import rational
-from exactbound.results.enclosure import Side, bound
-from exactbound.tables.reading.examples.tallies import Disagreements
+from exactbound.inputs import read_real
+from exactbound.numerics.expressions import subtract
+from exactbound.results.enclosure import OPPOSITE, Bound, Side, bound
+from exactbound.tables.computing import Display, level_at
+from exactbound.tables.model import Claim, Disagreements
 
+WORKING_DIGITS = 20
 _MOST_WITNESS_DIGITS = 400
-_EXACT = decimal.Context(
-    3 * _MOST_WITNESS_DIGITS, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX, traps=[decimal.Inexact]
-)
+_PRECISION = 3 * _MOST_WITNESS_DIGITS
+_EXACT = decimal.Context(_PRECISION, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX, traps=[decimal.Inexact])
 
 
-class Witness(NamedTuple):
-    split: str  # bounds the chance that A is the wrong one when just one is
-    disagreement: str  # bounds the chance that just one is wrong
-
-    @property
-    def lead(self) -> Decimal:
-        return _EXACT.fma(2, Decimal(self.split), -1)
-
-    @property
-    def product(self) -> Decimal:
-        return _EXACT.multiply(self.lead, Decimal(self.disagreement))
+class _Witness(NamedTuple):
+    limits: dict[str, str]
+    proves: Decimal  # the bound that follows from them
 
 
-class DifferenceClaim(NamedTuple):
-    """One printed bound on A's true error minus B's."""
-
-    side: Side
-    value: str
-    share: Fraction  # of delta
-    witness: Witness
-
-    def fields(self, row: int) -> dict[str, Any]:
-        """The claim, as a certificate holds it."""
-        witness = self.witness._asdict()
-        return {"row": row, "side": self.side, "value": self.value, "share": str(self.share), "witness": witness}
-
-
-def difference_row(name: str, counts: Disagreements) -> dict[str, Any]:
-    """The row of a certificate that such claims are about."""
-    return {"name": name, "theorem": DIFFERENCE.name, **counts._asdict()}
-
-
-def difference_claim(
-    side: Side, counts: Disagreements, delta: str, share: Fraction, specification: str
-) -> DifferenceClaim:
-    """The bound at `share` of delta, rounded outward by a format such as ".4f", and the shortest witnesses for it."""
-    level = both(read_delta(delta), rational(share.numerator, share.denominator))
+def paired_claim(side: Side, counts: Disagreements, delta: str, share: Fraction, display: Display) -> Claim:
+    """The bound on A's true error minus B's at `share` of delta, from the examples on which they disagree."""
+    level = level_at(delta, share)
     given = {"only_a_wrong": counts.only_a_wrong, "only_b_wrong": counts.only_b_wrong, "m": counts.examples}
-    value = format(DIFFERENCE.definition(side).bound(20, delta=level, **given), specification)
-    for witness in _witnesses(side, *factors(side, *counts, level)):
-        is_supported = witness.product <= Decimal(value) if side == "upper" else witness.product >= Decimal(value)
+    limit = DIFFERENCE.definition(side).bound(WORKING_DIGITS, delta=level, **given)
+    return _claim(limit, _paired_witnesses(side, *factors(side, *counts, level)), share, display)
+
+
+def separate_claim(a: Bound, b: Bound, share: Fraction, display: Display) -> Claim:
+    """The same from a bound on A's true error and one on the other side of B's, each at half of the share."""
+    assert b.side == OPPOSITE[a.side]
+    difference = bound(subtract(a._operand, b._operand), a.side, WORKING_DIGITS)
+    return _claim(difference, _separate_witnesses(a, b), share, display)
+
+
+def _claim(limit: Bound, witnesses: Iterator[_Witness], share: Fraction, display: Display) -> Claim:
+    """The bound rounded outward, with the shortest witnesses for that."""
+    value = format(limit, display.specification)
+    for witness in witnesses:
+        is_supported = witness.proves <= Decimal(value) if limit.side == "upper" else witness.proves >= Decimal(value)
         if is_supported:
-            return DifferenceClaim(side, value, share, witness)
-    # The bound is the printed value itself, or all but, and a factor has no short decimal.
-    looser = format(bound(read_real("a witness", witness.product), side, 20), specification)
-    return DifferenceClaim(side, looser, share, witness)
+            break
+    else:
+        # The bound is the printed value itself, or all but, and a limit has no short decimal.
+        value = format(bound(read_real("a witness", witness.proves), limit.side, WORKING_DIGITS), display.specification)
+    return Claim(limit.side, value, share, display.difference(value), witness.limits)
 
 
-def _witnesses(side: Side, split: Factor, disagreement: Factor) -> Iterator[Witness]:
-    """Both limits, rounded outward to ever more digits."""
-    first, second = (bound(factor.limit, factor.side, 20) for factor in (split, disagreement))
+def _ever_finer(first: Bound, second: Bound) -> Iterator[tuple[int, Bound, Bound]]:
     for digits in (*range(1, 111), 150, 250, _MOST_WITNESS_DIGITS):
         if digits in (20, 50, 110):
             first, second = first.refine(2 * digits + 20), second.refine(2 * digits + 20)
+        yield digits, first, second
+
+
+def _paired_witnesses(side: Side, split: Factor, disagreement: Factor) -> Iterator[_Witness]:
+    for digits, first, second in _ever_finer(*(bound(*each, WORKING_DIGITS) for each in (split, disagreement))):
         # The split goes by places, as it is its distance from 1/2 that counts.
-        witness = Witness(format(first, f".{digits}f"), format(second, f".{digits}g"))
-        needs_upper = witness.lead > 0 if side == "upper" else witness.lead < 0
+        chance, rate = format(first, f".{digits}f"), format(second, f".{digits}g")
+        lead = _EXACT.fma(2, Decimal(chance), -1)
+        needs_upper = lead > 0 if side == "upper" else lead < 0
         if needs_upper != (disagreement.side == "upper"):
             # Rounding took the split across 1/2, so the limit at hand is on the wrong side. 0 and 1 need no proof.
-            witness = witness._replace(disagreement="1" if needs_upper else "0")
-        yield witness
+            rate = "1" if needs_upper else "0"
+        yield _Witness({"split": chance, "disagreement": rate}, _EXACT.multiply(lead, Decimal(rate)))
+
+
+def _separate_witnesses(a: Bound, b: Bound) -> Iterator[_Witness]:
+    rounding = decimal.ROUND_CEILING if a.side == "upper" else decimal.ROUND_FLOOR
+    outward = decimal.Context(_MOST_WITNESS_DIGITS, rounding, decimal.MIN_EMIN, decimal.MAX_EMAX, traps=[])
+    for digits, first, second in _ever_finer(a, b):
+        limits = {"a": format(first, f".{digits}g"), "b": format(second, f".{digits}g")}
+        yield _Witness(limits, outward.subtract(Decimal(limits["a"]), Decimal(limits["b"])))

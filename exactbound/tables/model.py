@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal, NamedTuple, TypeAlias
+from functools import cached_property
+from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from exactbound.declarations.theorems import Theorem
 from exactbound.results.enclosure import Side
@@ -28,6 +29,30 @@ class Outcome(NamedTuple):
     rate: Rate | None = None
 
 
+class Disagreements(NamedTuple):
+    only_a_wrong: int
+    only_b_wrong: int
+    examples: int
+
+
+class Group(NamedTuple):
+    """The examples that some results share, and so a column of a pivoted table. None is a role that no column has."""
+
+    dataset: str | None
+    slice: str | None
+
+    @property
+    def title(self) -> str:
+        return ", ".join(part for part in self if part is not None)
+
+
+class Outcomes(Protocol):
+    """Whether one model was right on each example."""
+
+    def against(self, other: "Outcomes") -> Disagreements | None:
+        """With this model as A. None if nothing pairs the examples of the two."""
+
+
 @dataclass(frozen=True)
 class Entry:
     """One classifier. Reals are text that both the library and the checker read exactly."""
@@ -41,6 +66,22 @@ class Entry:
     rate: Rate | None = None
     error: tuple[str, str] | None = None  # the least and the greatest error rate, if the theorem takes no count
     delta: str | None = None  # only in a grid, where each row has its own
+    dataset: str | None = None
+    slice: str | None = None
+    details: Mapping[str, str] = field(default_factory=dict)  # what may tell equal names apart, the most telling first
+    variant: str = ""  # the details that do
+    outcomes: Outcomes | None = None
+    is_success_rate: bool = False  # whether its slice names a rate, such as sensitivity, that must show as an accuracy
+    remark: str | None = None  # a sentence that the caption needs for it
+
+    @property
+    def label(self) -> str:
+        """The name as it is shown, which no other row of its group has."""
+        return f"{self.name} ({self.variant})".lstrip() if self.variant else self.name
+
+    @property
+    def group(self) -> Group:
+        return Group(self.dataset, self.slice)
 
     @property
     def trials(self) -> int:
@@ -73,11 +114,34 @@ class Claim(NamedTuple):
     value: str  # the error rate, as a fraction
     share: Fraction  # of delta
     shown: str  # in the table's own form, without a percent sign
+    witness: Mapping[str, str] | None = None  # the limits from which a difference follows
 
 
 class Line(NamedTuple):
     entry: Entry
     claims: dict[Side, Claim]  # by the side of the quantity shown
+
+
+class Contrast(NamedTuple):
+    """Bounds on the true error of line `a` minus that of line `b`."""
+
+    purpose: Literal["baseline", "bold"]
+    a: int
+    b: int
+    counts: Disagreements | None  # None if it comes from two separate intervals
+    claims: dict[Side, Claim]  # by the side of the quantity shown
+
+
+@dataclass(frozen=True)
+class Style:
+    """How the results are arranged, marked and titled."""
+
+    pivot: bool = False
+    compact: bool = False  # true whenever `pivot` is
+    bold: bool = False
+    baseline: str | None = None
+    caption: str | None = None
+    label: str | None = None
 
 
 @dataclass(frozen=True)
@@ -87,12 +151,33 @@ class Contents:
     simultaneous: bool
     quantity: Quantity
     percent: bool
+    style: Style = field(default_factory=Style)
+    contrasts: list[Contrast] = field(default_factory=list)
+
+    @cached_property
+    def differences(self) -> dict[int, Contrast]:
+        """From the baseline, by line."""
+        return {each.a: each for each in self.contrasts if each.purpose == "baseline"}
+
+    @cached_property
+    def bold_lines(self) -> frozenset[int]:
+        """Those not shown to be worse than another of their group."""
+        worse = {each.a for each in self.contrasts if each.purpose == "bold"}
+        return frozenset(range(len(self.lines))) - worse if self.style.bold else frozenset()
+
+    @cached_property
+    def has_variants(self) -> bool:
+        return any(line.entry.variant for line in self.lines)
+
+    @cached_property
+    def has_groups(self) -> bool:
+        return any(line.entry.group != Group(None, None) for line in self.lines)
 
     @property
     def unit(self) -> str:
         return "%" if self.percent else ""
 
-    @property
+    @cached_property
     def are_losses(self) -> bool:
         return all(line.entry.theorem.name == "loss" for line in self.lines)
 
@@ -115,6 +200,6 @@ class Contents:
         both: tuple[Side, Side] = ("lower", "upper")
         return [side for side in both if any(side in line.claims for line in self.lines)]
 
-    @property
+    @cached_property
     def theorems(self) -> list[Theorem]:
         return list({line.entry.theorem.name: line.entry.theorem for line in self.lines}.values())

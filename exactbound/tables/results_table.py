@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,18 +12,17 @@ from exactbound.bounds.reported_rates import read_size
 from exactbound.bounds.selection import selected
 from exactbound.declarations.theorems import Theorem
 from exactbound.errors import InvalidInput
-from exactbound.files.number_text import read_mark
 from exactbound.files.source import FilePath
-from exactbound.inputs import DEFAULT_DELTA, Count, Number, read_choice, read_count, read_flag
+from exactbound.inputs import DEFAULT_DELTA, Count, Number, read_flag
 from exactbound.tables.certified import CertifiedTable, finished
-from exactbound.tables.computing import Display, compute, delta_text
+from exactbound.tables.computing import Display, delta_text
+from exactbound.tables.contrasts import with_contrasts
+from exactbound.tables.labels import told_apart
 from exactbound.tables.model import Entry
-from exactbound.tables.reading.cells import Cells
-from exactbound.tables.reading.columns import UNITS, Columns, known_names, read_mapping
-from exactbound.tables.reading.entries import read_entries, read_theorem
-from exactbound.tables.reading.rate_column import MAX_RATE_PLACES
-from exactbound.tables.reading.sources import load
-from exactbound.tables.saving import identity_of_input
+from exactbound.tables.reading.entries import read_theorem
+from exactbound.tables.reading.gathering import gather
+from exactbound.tables.reading.request import Request
+from exactbound.tables.style import read_style
 
 
 def table(
@@ -31,7 +30,7 @@ def table(
     *,
     delta: Number | None = DEFAULT_DELTA,
     confidence: Number | None = None,
-    examples: Count | None = None,
+    examples: Count | Mapping[str, Count] | None = None,
     theorem: str | None = None,
     best_of: Count | None = None,
     anytime: bool = False,
@@ -41,7 +40,14 @@ def table(
     percent: bool = False,
     places: Count | None = None,
     significant: Count | None = None,
-    columns: Mapping[str, str | None] | None = None,
+    pivot: bool = False,
+    compact: bool = False,
+    bold: bool = False,
+    baseline: str | None = None,
+    caption: str | None = None,
+    label: str | None = None,
+    columns: Mapping[str, str | Sequence[str] | None] | None = None,
+    metric: str | None = None,
     rate_unit: str | None = None,
     rate_places: Count | None = None,
     decimal: str | None = None,
@@ -51,18 +57,20 @@ def table(
     """Bound the true error of each classifier in a file of results, by default by the Clopper–Pearson interval.
 
     A row has a `name`, its `examples`, and one of `errors`, `correct`, `error rate` and `accuracy`, under those
-    headers or the usual others. A rounded rate stands for every count that can have given it.
+    headers or the usual others. A rounded rate stands for every count that can have given it. Files with a row for each
+    example, confusion counts, scikit-learn's classification report and lm-eval's output are read too.
 
     Parameters
     ----------
-    source : path, iterable of records, or pandas.DataFrame
-        The path is that of a CSV, TSV, JSON or xlsx file. Records are dictionaries, named tuples or dataclasses.
+    source : path, list of paths, iterable of records, or pandas.DataFrame
+        A path is that of a CSV, TSV, JSON or xlsx file, or of lm-eval's folder.
+        Records are dictionaries, named tuples or dataclasses.
     delta : number, optional
         The chance of failure allowed, 0.05 by default. A float stands for its shortest decimal.
     confidence : number, optional
         In place of delta: 1 - delta.
-    examples : int, optional
-        The size of the test set, where the source lacks it.
+    examples : int or mapping, optional
+        The size of the test set, or of each data set by name, where the source lacks it.
     theorem : {"holdout", "occam", "pac-bayes", "catoni", "compression", "loss", "anytime"}, optional
         For the rows that name none; "holdout" by default. The others take their inputs from further columns.
     best_of : int, optional
@@ -79,8 +87,20 @@ def table(
         Show percentages, not fractions.
     places, significant : int, optional
         The decimal places or the significant digits shown; by default 6 significant.
+    pivot : bool, optional
+        Put the models down and the data sets across, with compact cells.
+    compact : bool, optional
+        Show each result as one cell, such as 76.1 [75.6, 76.6].
+    bold : bool, optional
+        Mark each model that is not shown to be worse than another on its data set.
+    baseline : str, optional
+        The name of a model. Each other gains its certified difference from that one.
+    caption, label : str, optional
+        Your own start for the caption, and LaTeX's key for the table.
     columns : mapping, optional
-        The header for a role, such as {"accuracy": "Top-5"}, or None for a role that no column has.
+        The header for a role, such as {"accuracy": "Top-5"}; several for "prediction"; or None if no column has it.
+    metric : str, optional
+        lm-eval's metric, such as "acc_norm" or "exact_match,strict-match"; "acc" by default.
     rate_unit : {"fraction", "percent"}, optional
         The unit of rates that state none.
     rate_places : int, optional
@@ -110,22 +130,30 @@ def table(
     >>> row["errors"], row["lower"], row["upper"]
     ([11925, 11975], '75.67', '76.53')
     """
+    style = read_style(pivot, compact, bold, baseline, caption, label)
     display = Display.chosen(sides, accuracy, percent, places, significant)
     level, at_once = delta_text(delta, confidence), read_flag("simultaneous", simultaneous)
-    size = None if examples is None else read_size("examples", examples)
     candidates = None if best_of is None else read_size("best_of", best_of)
-    chosen = _chosen_theorem(theorem, read_flag("anytime", anytime))
-    unit = None if rate_unit is None else read_choice("rate_unit", rate_unit, UNITS)
-    rounding = None if rate_places is None else read_count("rate_places", rate_places, 0, MAX_RATE_PLACES)
-    mark = read_mark(decimal)
-    mapping = read_mapping(columns)
-
-    rows = load(source, known_names(mapping), encoding, sheet)
-    entries = read_entries(Cells(rows, mark), Columns(rows, mapping, unit), chosen, size, rounding)
+    request = Request.chosen(
+        theorem=_chosen_theorem(theorem, read_flag("anytime", anytime)),
+        examples=examples,
+        columns=columns,
+        metric=metric,
+        rate_unit=rate_unit,
+        rate_places=rate_places,
+        decimal=decimal,
+        encoding=encoding,
+        sheet=sheet,
+        wants_pairs=style.bold or style.baseline is not None,
+    )
+    entries, notes, identities = gather(source, request)
     if candidates is not None:
         entries = _as_selected(entries, candidates)
-    contents = compute(entries, level, at_once, display)
-    return finished(contents, rows.notes, identity_of_input(source))
+    if not display.accuracy and any(entry.is_success_rate for entry in entries):
+        display = replace(display, accuracy=True)
+        notes.append("rates such as sensitivity and recall count successes, so the table is as with --accuracy")
+    contents = with_contrasts(told_apart(entries), level, at_once, display, style, notes)
+    return finished(contents, notes, identities)
 
 
 def _chosen_theorem(name: str | None, anytime: bool) -> Theorem | None:

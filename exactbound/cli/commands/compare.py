@@ -17,6 +17,7 @@ from exactbound.cli.options import (
     Places,
     Sheet,
     Significant,
+    headers_by_role,
 )
 from exactbound.cli.output import Output
 from exactbound.cli.streams import check_standard_output
@@ -94,7 +95,7 @@ def compare(
             confidence=confidence,
             places=places,
             significant=DIGITS if as_json and places is None and significant is None else significant,
-            columns=_headers_by_role(column or []),
+            columns=headers_by_role(column or []),
             decimal=decimal,
             encoding=encoding,
             sheet=sheet,
@@ -103,13 +104,3 @@ def compare(
         for note in result.notes:
             print(f"note: {note}", file=sys.stderr)
         output.report([str(result)], result._fields())
-
-
-def _headers_by_role(pairs: list[str]) -> dict[str, list[str]]:
-    headers: dict[str, list[str]] = {}
-    for pair in pairs:
-        role, equals, header = pair.partition("=")
-        if not equals:
-            raise refusal("--column", pair, "ROLE=HEADER, such as truth=gold")
-        headers.setdefault(role.strip(), []).append(header.strip())
-    return headers

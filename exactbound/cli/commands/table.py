@@ -3,6 +3,7 @@
 import io
 import sys
 import warnings
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
@@ -18,9 +19,11 @@ from exactbound.cli.options import (
     Delta,
     Encoding,
     Json,
+    Metric,
     Places,
     Sheet,
     Significant,
+    headers_by_role,
 )
 from exactbound.cli.streams import check_standard_output
 from exactbound.errors import DoubtfulInput, InvalidInput
@@ -37,7 +40,11 @@ def _text(flag: str, metavar: str, meaning: str, panel: str | None = None) -> ob
     return typer.Option(flag, metavar=metavar, help=meaning, rich_help_panel=panel)
 
 
-_IN, _OUT = READING_PANEL, "Output"
+def _switch(flag: str, meaning: str) -> object:
+    return typer.Option(flag, help=meaning, rich_help_panel=_LAYOUT)
+
+
+_IN, _LAYOUT, _OUT = READING_PANEL, "Layout", "Output"
 Sides = Annotated[str, _text("--sides", "S", "both, upper or lower, of the quantity shown.")]
 Accuracy = Annotated[bool, typer.Option("--accuracy", help="Bound the accuracy, not the error rate.")]
 Percent = Annotated[bool, typer.Option("--percent", help="Show percentages, not fractions.")]
@@ -63,9 +70,9 @@ class Destination:
         output: str | None,
         certificate: str | None,
         plot: str | None,
-        source: str | None = None,
+        sources: Sequence[str] = (),
     ) -> "Destination":
-        """Refuses a destination that cannot be written, or that is the input file `source`."""
+        """Refuses a destination that cannot be written, or that is one of the input files `sources`."""
         from exactbound.tables.certified import format_for
         from exactbound.tables.saving import check_targets, identity_of_input
 
@@ -75,7 +82,7 @@ class Destination:
             raise refusal("--certificate", certificate, "the path of a file")
         output = None if output == "-" else output
         chosen = format_for("json" if as_json else format, output)
-        check_targets(output, certificate, plot, identity_of_input(source))
+        check_targets(output, certificate, plot, frozenset().union(*map(identity_of_input, sources)))
         if output is None:
             check_standard_output()
         return Destination(chosen, output, certificate, plot)
@@ -108,7 +115,10 @@ def register(app: typer.Typer) -> None:
 
 
 def table(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="CSV, TSV, JSON or xlsx. - is standard input.")],
+    files: Annotated[
+        list[str],
+        typer.Argument(metavar="FILE...", help="CSV, TSV, JSON, xlsx or lm-eval's folder. - is standard input."),
+    ],
     delta: Delta = None,
     confidence: Confidence = None,
     theorem: Annotated[
@@ -124,12 +134,22 @@ def table(
     percent: Percent = False,
     places: Places = None,
     significant: Significant = None,
+    pivot: Annotated[bool, _switch("--pivot", "Put the models down and the data sets across.")] = False,
+    compact: Annotated[bool, _switch("--compact", "One cell for each result: 76.1 [75.6, 76.6].")] = False,
+    bold: Annotated[bool, _switch("--bold", "Mark each model not shown to be worse than another.")] = False,
+    baseline: Annotated[
+        str | None, _text("--baseline", "NAME", "Add each model's certified difference from this one.", _LAYOUT)
+    ] = None,
+    caption: Annotated[str | None, _text("--caption", "TEXT", "Your own start for the caption.", _LAYOUT)] = None,
+    label: Annotated[str | None, _text("--label", "KEY", "LaTeX's key for the table.", _LAYOUT)] = None,
     examples: Annotated[
-        str | None, _text("--examples", "N", "The size of the test set, where the file lacks it.", _IN)
+        list[str] | None,
+        _text("--examples", "N", "The size of the test set, where the file lacks it; or DATASET=N, repeated.", _IN),
     ] = None,
     column: Annotated[
         list[str] | None, _text("--column", "ROLE=HEADER", "Such as accuracy=Top-5. May be repeated.", _IN)
     ] = None,
+    metric: Metric = None,
     rate_unit: Annotated[
         str | None, _text("--rate-unit", "U", "fraction or percent, for rates with no %.", _IN)
     ] = None,
@@ -151,10 +171,10 @@ def table(
     """
     from exactbound import tables
 
-    destination = Destination.chosen(format, as_json, output, certificate, plot, file)
+    destination = Destination.chosen(format, as_json, output, certificate, plot, files)
     with doubts_left_to_notes():
         result = tables.table(
-            file,
+            files,
             theorem=theorem,
             best_of=best_of,
             anytime=anytime,
@@ -164,7 +184,14 @@ def table(
             percent=percent,
             places=places,
             significant=destination.significant(places, significant),
-            columns=_mapping(column or []),
+            pivot=pivot,
+            compact=compact,
+            bold=bold,
+            baseline=baseline,
+            caption=caption,
+            label=label,
+            columns=headers_by_role(column or []),
+            metric=metric,
             rate_unit=rate_unit,
             rate_places=rate_places,
             decimal=decimal,
@@ -172,16 +199,18 @@ def table(
             sheet=sheet,
             delta=delta,
             confidence=confidence,
-            examples=examples,
+            examples=_sizes(examples or []),
         )
     destination.deliver(result)
 
 
-def _mapping(pairs: list[str]) -> dict[str, str | None]:
-    mapping: dict[str, str | None] = {}
-    for pair in pairs:
-        role, equals, header = pair.partition("=")
-        if not equals or role.strip() in mapping:
-            raise refusal("--column", pair, "ROLE=HEADER, such as accuracy=Top-5, once for each role")
-        mapping[role.strip()] = header.strip()
-    return mapping
+def _sizes(given: list[str]) -> str | dict[str, str] | None:
+    if len(given) <= 1 and not any("=" in each for each in given):
+        return given[0] if given else None
+    sizes: dict[str, str] = {}
+    for each in given:
+        dataset, equals, size = each.rpartition("=")
+        if not equals or dataset.strip() in sizes:
+            raise refusal("--examples", each, "given once as N, or once for each data set as DATASET=N")
+        sizes[dataset.strip()] = size
+    return sizes

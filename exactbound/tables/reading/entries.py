@@ -3,15 +3,16 @@
 from exactbound.bounds.loss import LOSS
 from exactbound.declarations.theorems import Theorem
 from exactbound.errors import InvalidInput
-from exactbound.files import column_key
+from exactbound.files import Table, column_key
 from exactbound.files.table import Caution, quoted
 from exactbound.inputs import read_choice
 from exactbound.registry import TABLE_THEOREMS, THEOREMS
 from exactbound.tables.model import Entry
 from exactbound.tables.reading.cells import Cells, is_blank
-from exactbound.tables.reading.columns import Columns
+from exactbound.tables.reading.columns import Columns, read_mapping
 from exactbound.tables.reading.names import read_names
 from exactbound.tables.reading.outcomes import OutcomeReader
+from exactbound.tables.reading.request import Request
 from exactbound.tables.reading.theorem_inputs import read_inputs
 
 _SPELLINGS = {
@@ -26,10 +27,11 @@ def read_theorem(value: object) -> Theorem:
     return theorem or TABLE_THEOREMS[read_choice("theorem", value, TABLE_THEOREMS)]
 
 
-def read_entries(
-    cells: Cells, columns: Columns, chosen: Theorem | None, size: int | None, places: int | None
-) -> list[Entry]:
-    table, rows = cells.table, list(cells.table.rows)
+def read_entries(table: Table, request: Request) -> list[Entry]:
+    """One for each row of a table that is held in memory."""
+    mapping = read_mapping({role: next(iter(headers), None) for role, headers in request.columns.items()})
+    cells, columns, rows = Cells(table, request.decimal), Columns(table, mapping, request.unit), list(table.rows)
+    chosen, size, places = request.theorem, request.size, request.rate_places
     theorems = _theorems(cells, columns.find("theorem"), chosen)
     examples = _examples(cells, columns, size)
     inputs = read_inputs(cells, columns, theorems, examples)

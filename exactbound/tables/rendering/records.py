@@ -8,8 +8,9 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
+from exactbound.results.enclosure import Side
 from exactbound.tables.certificate import row_fields
-from exactbound.tables.model import Contents, Entry, Line
+from exactbound.tables.model import Claim, Contents, Entry
 from exactbound.tables.rendering.caption import caption, failure_probability, row_failures
 
 # Tabs and line ends stay, since CSV can quote them. The last two ranges reverse the direction of text.
@@ -17,7 +18,26 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-
 
 
 def rows(contents: Contents) -> list[dict[str, Any]]:
-    return [{**row_fields(line.entry), **_bounds(line)} for line in contents.lines]
+    return [
+        {**row_fields(line.entry), "name": line.entry.name, **_bounds(line.claims), **_further(contents, index)}
+        for index, line in enumerate(contents.lines)
+    ]
+
+
+def _further(contents: Contents, index: int) -> dict[str, Any]:
+    """The keys that only some tables have."""
+    entry = contents.lines[index].entry
+    keys: dict[str, Any] = entry.group._asdict() if contents.has_groups else {}
+    if contents.has_variants:
+        keys["variant"] = entry.variant or None
+    if contents.style.bold:
+        keys["bold"] = index in contents.bold_lines
+    if contents.style.baseline is not None:
+        contrast = contents.differences.get(index)
+        ends = _bounds({} if contrast is None else contrast.claims)
+        keys |= {f"difference_{side}": shown for side, shown in ends.items()}
+        keys["paired"] = None if contrast is None else contrast.counts is not None
+    return keys
 
 
 def as_json(contents: Contents) -> str:
@@ -30,6 +50,7 @@ def as_json(contents: Contents) -> str:
             "simultaneous": contents.simultaneous,
             "quantity": contents.quantity,
             "percent": contents.percent,
+            **({} if contents.style.baseline is None else {"baseline": contents.style.baseline}),
             "rows": rows(contents),
         }
     )
@@ -56,21 +77,23 @@ def as_csv(contents: Contents) -> str:
     header = ["name", "theorem", "examples", "fewest_errors", "most_errors", *inputs, "lower", "upper"]
     # With draws, delta is only a part of the chance of failure.
     failures = row_failures(contents) if any(line.entry.further_failures for line in contents.lines) else []
-    writer.writerow([*header, "quantity", "delta", "scope", *(["failure_probability"] if failures else [])])
+    last = ["failure_probability"] if failures else []
+    writer.writerow([*header, "quantity", "delta", "scope", *last, *_further(contents, 0)])
     for index, line in enumerate(contents.lines):
         entry = line.entry
-        (careful if any(c in entry.name for c in ";\t\r") else writer).writerow(
+        (careful if any(c in entry.label + entry.group.title for c in ";\t\r") else writer).writerow(
             [
                 _only_text(entry.name),
                 entry.theorem.name,
                 entry.examples,
                 *(entry.errors or ("", "")),
                 *(_input_cells(entry).get(name, "") for name in inputs),
-                *(shown + contents.unit if shown else "" for shown in _bounds(line).values()),
+                *(shown + contents.unit if shown else "" for shown in _bounds(line.claims).values()),
                 contents.quantity,
                 entry.delta or contents.delta,
                 "all rows" if contents.simultaneous else "each row",
                 *failures[index : index + 1],
+                *(_further_cell(key, value, contents.unit) for key, value in _further(contents, index).items()),
             ]
         )
     return file.getvalue()
@@ -93,6 +116,14 @@ def _only_text(name: str) -> str:
     return f"'{name}" if is_formula else name
 
 
-def _bounds(line: Line) -> dict[str, str | None]:
-    lower, upper = line.claims.get("lower"), line.claims.get("upper")
+def _further_cell(key: str, value: str | bool | None, unit: str) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return value.removeprefix("+") + unit if key.startswith("difference") else _only_text(value)
+
+
+def _bounds(claims: Mapping[Side, Claim]) -> dict[str, str | None]:
+    lower, upper = claims.get("lower"), claims.get("upper")
     return {"lower": lower.shown if lower else None, "upper": upper.shown if upper else None}

@@ -11,10 +11,11 @@ from exactbound.errors import InvalidInput
 from exactbound.files.number_text import DecimalMark
 from exactbound.files.table import listed
 from exactbound.inputs import is_sequence, read_count, read_sequence, refusal
+from exactbound.tables.model import Disagreements
 from exactbound.tables.reading.examples.ids import Run, join
 from exactbound.tables.reading.examples.reader import read_results, read_run
 from exactbound.tables.reading.examples.roles import RESULT_ROLES, Choices, Model, Roles, find_roles, known_names
-from exactbound.tables.reading.examples.tallies import Disagreements, Tally
+from exactbound.tables.reading.examples.tallies import Tally
 from exactbound.tables.reading.sources import from_sequences, open_long
 
 

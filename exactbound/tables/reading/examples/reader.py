@@ -10,10 +10,11 @@ from exactbound.errors import InvalidInput
 from exactbound.files.number_text import DecimalMark
 from exactbound.files.reader import SUMMARIES
 from exactbound.files.table import Batch, Caution, Table, all_clean, column_key, quoted
+from exactbound.tables.model import Group
 from exactbound.tables.reading.examples.ids import Ids, Run
 from exactbound.tables.reading.examples.labels import Labels
 from exactbound.tables.reading.examples.roles import Model, Roles
-from exactbound.tables.reading.examples.tallies import Group, GroupTallies, Tally
+from exactbound.tables.reading.examples.tallies import GroupTallies, Tally
 
 
 @dataclass(frozen=True)

@@ -3,22 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any
+
+from exactbound.tables.model import Disagreements, Group
 
 _MOST_PATTERNS = 50_000
-
-
-class Disagreements(NamedTuple):
-    only_a_wrong: int
-    only_b_wrong: int
-    examples: int
-
-
-class Group(NamedTuple):
-    """None stands for a role that no column has."""
-
-    dataset: str | None
-    slice: str | None
 
 
 class Tally:
