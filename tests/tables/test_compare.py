@@ -12,7 +12,9 @@ import pytest
 from exactbound import InvalidInput, difference_interval, mcnemar_pvalue
 from exactbound.errors import DoubtfulInput
 from exactbound.tables import compare, differences
-from exactbound.tables.reading.examples.tallies import Disagreements
+from exactbound.tables.certificate import claim_fields
+from exactbound.tables.computing import Display
+from exactbound.tables.model import Disagreements
 from exactbound.verify import verify
 
 # Only A is wrong on 3, only B on 20, and both on 5.
@@ -192,6 +194,8 @@ def test_witnesses_are_short():
 def test_a_tie_that_no_witness_reaches_loosens_the_value():
     # The bound is (1 - 1.8 delta) * (0.1 delta) = -9/50 * 59/900 = -0.0118, and no decimal is 59/900.
     tallies, certificate = Disagreements(0, 1, 1), compare(counts=(0, 1, 1)).certificate()
-    claim = differences.difference_claim("upper", tallies, "59/90", Fraction(1), ".4f")
+    claim = differences.paired_claim(
+        "upper", tallies, "59/90", Fraction(1), Display.chosen("both", False, False, 4, None)
+    )
     assert claim.value == "-0.0117"
-    assert verify({**certificate, "delta": "59/90", "claims": [claim.fields(0)]}).verdict == "verified"
+    assert verify({**certificate, "delta": "59/90", "claims": [claim_fields(0, claim)]}).verdict == "verified"
