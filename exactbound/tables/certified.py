@@ -17,7 +17,7 @@ from exactbound.tables.certificate import as_certificate
 from exactbound.tables.model import Contents
 from exactbound.tables.rendering import plain, records
 from exactbound.tables.rendering.caption import caption
-from exactbound.tables.rendering.latex import latex
+from exactbound.tables.rendering.latex import latex, tabular
 from exactbound.tables.rendering.plot import figure, image
 from exactbound.tables.saving import Identity, check_targets
 
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 FORMATS = {
     "text": plain.text,
     "latex": latex,
+    "tabular": tabular,
     "markdown": plain.markdown,
     "csv": records.as_csv,
     "json": records.as_json,
@@ -86,8 +87,8 @@ class CertifiedTable:
 
         Parameters
         ----------
-        format : {"text", "latex", "markdown", "csv", "json"}, optional
-            LaTeX needs the booktabs package.
+        format : {"text", "latex", "tabular", "markdown", "csv", "json"}, optional
+            "latex" is a float, which needs booktabs and graphicx. "tabular" is bare, with the caption in a comment.
         """
         return FORMATS[read_choice("format", format, FORMATS)](self._contents)
 
@@ -113,7 +114,7 @@ class CertifiedTable:
         ----------
         output : path, optional
             Where the table goes.
-        format : {"text", "latex", "markdown", "csv", "json"}, optional
+        format : {"text", "latex", "tabular", "markdown", "csv", "json"}, optional
             By default that of the ending of `output`.
         certificate : path, optional
             Where the certificate goes, for `exactbound verify`.

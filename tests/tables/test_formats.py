@@ -72,7 +72,7 @@ def test_latex_compiles_whatever_the_names_hold(tmp_path):
         grid("0..40", "100", delta="2^-1100"),
     ]
     body = "\\clearpage\n".join(each.render("latex") for each in tables)
-    preamble = r"\documentclass{article}\usepackage{booktabs,longtable}"
+    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx}"
     (tmp_path / "paper.tex").write_text(f"{preamble}\\begin{{document}}\n{body}\\end{{document}}\n")
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "paper.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace", timeout=120)
