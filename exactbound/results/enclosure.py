@@ -231,6 +231,9 @@ class Enclosure:
     def __repr__(self) -> str:
         return f"<Enclosure {self}>"
 
+    def _repr_html_(self) -> str:
+        return _html(str(self), "rounded to nearest")
+
     def __bool__(self) -> bool:
         return not self._span.is_zero
 
@@ -341,6 +344,9 @@ class Bound(Enclosure):
     def __repr__(self) -> str:
         return f"<Bound {self.side} {self}>"
 
+    def _repr_html_(self) -> str:
+        return _html(str(self), f"{self.side} bound, rounded {self._default_rounding}")
+
     @property
     def _default_rounding(self) -> Rounding:
         return SAFE_ROUNDING[self.side]
@@ -384,6 +390,9 @@ class Interval(NamedTuple):
     def __str__(self) -> str:
         return format(self)
 
+    def _repr_html_(self) -> str:
+        return _html(str(self), "interval, rounded outward")
+
 
 def enclosure(recipe: Real, digits: Count, *, is_fixed: bool = True) -> Enclosure:
     wanted = read_digits(digits)
@@ -413,6 +422,13 @@ def _applied(name: str, argument: Enclosure) -> Enclosure:
     from exactbound.results.arithmetic import FUNCTIONS, applied
 
     return applied(FUNCTIONS[name], argument, argument._digits)
+
+
+def _html(digits: str, meaning: str) -> str:
+    # Only a notebook needs it, and its table of entities is slow to import.
+    from html import escape
+
+    return f"<code>{escape(digits)}</code> <small>({escape(meaning)})</small>"
 
 
 def _decimal(rounder: Rounder | float, places: int) -> Decimal:

@@ -17,12 +17,15 @@ from exactbound.tables.certificate import as_certificate
 from exactbound.tables.model import Contents
 from exactbound.tables.rendering import plain, records
 from exactbound.tables.rendering.caption import caption
+from exactbound.tables.rendering.frame import frame
 from exactbound.tables.rendering.latex import latex, tabular
+from exactbound.tables.rendering.notebook import html_table
 from exactbound.tables.rendering.plot import figure, image
 from exactbound.tables.saving import Identity, check_targets
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+    from pandas import DataFrame
 
 FORMATS = {
     "text": plain.text,
@@ -48,7 +51,7 @@ def format_for(format: str | None, path: FilePath | None) -> str:
 class CertifiedTable:
     """A table of bounds in which every printed digit is safe, as `table` and `grid` return it.
 
-    Every form of it shows the same digits, and the certificate holds those.
+    Every form of it shows the same digits, and the certificate holds those. A notebook displays it as HTML.
 
     Attributes
     ----------
@@ -100,6 +103,28 @@ class CertifiedTable:
         """The intervals, as a matplotlib figure."""
         return figure(self._contents)
 
+    def to_frame(self) -> DataFrame:
+        """A pandas DataFrame with a row for each result, pivoted or not.
+
+        Returns
+        -------
+        pandas.DataFrame
+            `lower` and `upper` are the printed bounds, each as the nearest float on its safe side, or NaN for an
+            absent side. `observed` is in the same unit. `attrs` holds the caption.
+
+        Notes
+        -----
+        pandas rounds to nearest when it displays or rounds a float, so publish the digits of `render` or `rows`.
+
+        Examples
+        --------
+        >>> from exactbound.tables import table
+        >>> frame = table([{"name": "SVM", "examples": 100, "errors": 38}], delta="0.1", places=2).to_frame()
+        >>> frame["lower"].tolist(), frame["upper"].tolist()
+        ([0.29], [0.47000000000000003])
+        """
+        return frame(self._contents)
+
     def save(
         self,
         output: FilePath | None = None,
@@ -140,6 +165,9 @@ class CertifiedTable:
     def __repr__(self) -> str:
         """The notes come too, so that a notebook or a `print` does not hide them."""
         return "\n".join([self.render().rstrip(), *(f"note: {note}" for note in self.notes)])
+
+    def _repr_html_(self) -> str:
+        return html_table(self._contents, self.notes)
 
 
 def _ending(path: FilePath) -> str:

@@ -16,6 +16,7 @@ from exactbound.results.confidence import confidence
 from exactbound.results.enclosure import Bound, Enclosure, enclosure
 from exactbound.tables.certificate import claim_fields, difference_fields
 from exactbound.tables.model import Claim, Disagreements
+from exactbound.tables.rendering.notebook import html_sentences
 from exactbound.tables.rendering.records import json_lines
 from exactbound.tables.saving import Identity, check_targets
 
@@ -129,6 +130,10 @@ class Comparison:
     def __repr__(self) -> str:
         """The notes come too, so that a notebook does not hide them."""
         return "\n".join([str(self), *(f"note: {note}" for note in self.notes)])
+
+    def _repr_html_(self) -> str:
+        verdict, *sentences = str(self).split("\n")
+        return html_sentences(verdict, sentences, self.notes)
 
     def _verdict(self, a: str, b: str) -> str:
         lower, upper = (claim.value for claim in self._printed)

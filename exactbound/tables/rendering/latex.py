@@ -42,6 +42,7 @@ class _Part(NamedTuple):
 
     block: Block
     rows: range
+    scale: float = 1  # less only for one row that is taller than a page
 
 
 def latex(contents: Contents) -> str:
@@ -80,8 +81,9 @@ def _floats(all_blocks: list[Block], caption_lines: int) -> list[list[_Part]]:
                 floats.append([])
                 room = _LINES_IN_A_FLOAT - 1
                 continue
-            floats[-1].append(_Part(block, range(start, stop)))
-            room -= frame + sum(heights[start:stop])
+            height = frame + sum(heights[start:stop])
+            floats[-1].append(_Part(block, range(start, stop), min(1, _LINES_IN_A_FLOAT / height)))
+            room -= height
             start = stop
     return floats
 
@@ -96,6 +98,8 @@ def _fitting(heights: list[int], start: int, room: int) -> int:
 
 
 def _stacked(parts: list[_Part]) -> list[str]:
+    if parts[0].scale < 1:
+        return [rf"\scalebox{{{parts[0].scale:.2f}}}{{%", *_tabular(parts[0]), r"\unskip}"]
     if len(parts) == 1:
         return _tabular(parts[0])
     lines = [r"\vbox{\hbox{%", *_tabular(parts[0])]
@@ -105,7 +109,7 @@ def _stacked(parts: list[_Part]) -> list[str]:
 
 
 def _tabular(part: _Part) -> list[str]:
-    block, rows = part
+    block, rows = part.block, part.rows
     return [
         rf"\begin{{tabular}}{{@{{}}{''.join(column.alignment for column in block)}@{{}}}}",
         r"\toprule",

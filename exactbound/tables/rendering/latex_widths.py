@@ -17,7 +17,7 @@ _WIDTHS = {
     **dict.fromkeys("MW—→∞ÆŒ", 1.06),
 }
 _OTHER_WIDTH = 0.78
-_CODE_WIDTH = 5.2  # of [U+6A21]
+_CODE_WIDTH = 4.7  # of [U+6A21]
 BOLD_STRETCH = 1.16
 # A word that is wider than this cannot stay whole on any page.
 WIDEST_WORD = 27.0
@@ -37,7 +37,7 @@ def _character_width(c: str) -> float:
 
 def pieces(text: str, widest: float = WIDEST_WORD) -> list[str]:
     """The text, cut wherever a line may end. Only a word that is wider than `widest` is cut inside."""
-    found = []
+    found: list[str] = []
     for piece in filter(None, _PIECE_END.split(text)):
         found += filled(list(piece), _FRAGMENT_WIDTH) if width(piece) > widest else [piece]
     return found

@@ -1,22 +1,25 @@
-"""Draws each row's interval."""
+"""Draws each result's interval, under a heading for each data set."""
 
 import io
+import math
 import textwrap
 import warnings
-from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from exactbound.errors import MissingExtra
-from exactbound.tables.model import Contents, Entry
+from exactbound.tables.model import Contents, Entry, Group
 from exactbound.tables.rendering.caption import caption
+from exactbound.tables.rendering.compact import observed_error
 from exactbound.tables.rendering.layout import visible
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-# Past this many rows the names would overlap, so the rows are numbered.
+# Past this many rows the names would overlap, so they are left out.
 _NAMED_ROWS = 60
 _NAME_CHARACTERS = 40
+_HEADING: dict[str, Any] = {"ha": "right", "va": "center", "weight": "bold", "parse_math": False, "usetex": False}
 
 
 def figure(contents: Contents) -> "Figure":
@@ -25,13 +28,14 @@ def figure(contents: Contents) -> "Figure":
     except ImportError:
         raise MissingExtra("A plot", "plot") from None
 
-    count, scale = len(contents.lines), 100 if contents.percent else 1
-    heights, named = range(1, count + 1), count <= _NAMED_ROWS
+    heights, headings = _heights(contents)
+    count, scale = max(heights), 100 if contents.percent else 1
+    named = len(heights) <= _NAMED_ROWS
     words = textwrap.wrap(caption(contents), 120, break_on_hyphens=False)
-    drawing = Figure(figsize=(7, 1.2 + 0.13 * len(words) + 0.26 * min(count, _NAMED_ROWS)), layout="constrained")
+    rows_high = count if named else _NAMED_ROWS
+    drawing = Figure(figsize=(7, 1.2 + 0.13 * len(words) + 0.26 * rows_high), layout="constrained")
     axes = drawing.subplots()
-    observed = [_observed(line.entry) for line in contents.lines]
-    centres = [scale * (1 - rate if contents.quantity == "accuracy" else rate) for rate in observed]
+    centres = [observed_value(contents, line.entry) for line in contents.lines]
     lower, upper = (
         [float(line.claims[side].shown) if side in line.claims else None for line in contents.lines]
         for side in ("lower", "upper")
@@ -51,10 +55,13 @@ def figure(contents: Contents) -> "Figure":
     axes.set(xlim=(left, right), ylim=(count + 0.6, 0.4))
     axes.set_xlabel(f"{contents.subject} (%)" if contents.percent else contents.subject)
     if named:
-        names = [_shortened(visible(line.entry.name)) for line in contents.lines]
+        names = [_shortened(visible(line.entry.label)) for line in contents.lines]
         axes.set_yticks(heights, names, parse_math=False, usetex=False)
+    elif headings:
+        axes.set_yticks([])
     else:
         axes.set_ylabel("row")
+    _draw_headings(axes, headings, count / rows_high)
     axes.grid(axis="x", alpha=0.3)
     axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, frameon=False, borderaxespad=0)
     drawing.supxlabel("\n".join(words), x=0.01, ha="left", fontsize=7, parse_math=False, usetex=False)
@@ -70,15 +77,42 @@ def image(contents: Contents, kind: str) -> bytes:
     return file.getvalue()
 
 
+def observed_value(contents: Contents, entry: Entry) -> float:
+    """In the table's own quantity and unit. NaN if nothing was observed."""
+    error = observed_error(entry)
+    if error is None:
+        return math.nan
+    value = 1 - error if contents.quantity == "accuracy" else error
+    return float(100 * value if contents.percent else value)
+
+
+def _heights(contents: Contents) -> tuple[list[int], dict[int, str]]:
+    """How far down each result stands, and the titles of the groups by their own heights."""
+    groups: dict[Group, list[int]] = {}
+    for index, line in enumerate(contents.lines):
+        groups.setdefault(line.entry.group, []).append(index)
+    heights, headings, height = [0] * len(contents.lines), {}, 0
+    for group, members in groups.items():
+        if contents.has_groups:
+            height += 1
+            headings[height] = group.title
+        for index in members:
+            height += 1
+            heights[index] = height
+    return heights, headings
+
+
+def _draw_headings(axes: "Axes", headings: dict[int, str], rows_in_a_line: float) -> None:
+    """Where rows are thinner than a line of text, a title that would overlap the last one is left out."""
+    free_from = 0.0
+    for height, title in headings.items():
+        axes.axhspan(height - 0.5, height + 0.5, color="0.92", linewidth=0, zorder=1.8)
+        if height >= free_from:
+            text, place = _shortened(visible(title)), axes.get_yaxis_transform()
+            axes.text(-0.015, height, text, transform=place, **_HEADING)
+            free_from = height + 0.7 * rows_in_a_line
+
+
 def _shortened(name: str) -> str:
     half = _NAME_CHARACTERS // 2
     return name if len(name) <= _NAME_CHARACTERS else f"{name[:half]}…{name[1 - half :]}"
-
-
-def _observed(entry: Entry) -> float:
-    if entry.rate is not None:
-        rate = float(Fraction(entry.rate.value))
-        return 1 - rate if entry.rate.quantity == "accuracy" else rate
-    if entry.errors is None:
-        return float(Fraction(entry.worst("upper")))
-    return entry.errors[0] / entry.trials if entry.trials else float("nan")
