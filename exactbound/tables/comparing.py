@@ -36,6 +36,7 @@ def compare(
     places: Count | None = None,
     significant: Count | None = None,
     columns: Mapping[str, str | Sequence[str] | None] | None = None,
+    metric: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
@@ -47,7 +48,8 @@ def compare(
 
     - ``compare(y_true, pred_a, pred_b)``, with the labels.
     - ``compare(source)``, with a truth and two predictions, or with whether each model was right.
-    - ``compare(source_a, source_b)``, with one model in each, joined on an id.
+    - ``compare(source_a, source_b)``, with one model in each, joined on an id. Each may be a file of lm-eval's
+      samples, or the folder of one of its runs.
     - ``compare(counts=(only_a_wrong, only_b_wrong, examples))``.
 
     Parameters
@@ -66,6 +68,8 @@ def compare(
     columns : mapping, optional
         A source's headers for some roles, such as {"truth": "gold", "prediction": ["svm", "tree"]}, or None for a
         role that no column has. The other roles are "is_correct", "id", "slice" and "dataset".
+    metric : str, optional
+        For lm-eval's samples, a metric that is 0 or 1, such as "exact_match,strict-match"; by default "acc".
     decimal : {".", ","}, optional
         The decimal mark, if a file leaves it in doubt.
     encoding : str, optional
@@ -99,7 +103,7 @@ def compare(
     """
     display = Display.chosen("both", False, False, places, significant)
     level, wanted = delta_text(delta, confidence), read_digits(digits)
-    reading = pairs.Reading(read_choices(columns), read_mark(decimal), encoding, sheet)
+    reading = pairs.Reading(read_choices(columns), read_mark(decimal), encoding, sheet, metric)
     pair = _pair(y_true, pred_a, pred_b, counts, reading)
 
     only_a_wrong, only_b_wrong, examples = pair.counts
@@ -128,7 +132,7 @@ def compare(
         notes=tuple(map(str, dict.fromkeys(notes))),
         _delta=level,
         _printed=(least, most),
-        _sources=identity_of_input(y_true) | identity_of_input(pred_a),
+        _sources=frozenset().union(*map(identity_of_input, [y_true, pred_a, *pair.files])),
     )
 
 
@@ -142,8 +146,8 @@ def _pair(first: object, second: object, third: object, counts: object, reading:
         raise InvalidInput("give three numbers as counts=(only_a_wrong, only_b_wrong, examples)")
     if is_given not in ([True, True, True, False], [False, False, False, True]):
         raise InvalidInput("give y_true, pred_a and pred_b; or one or two files; or counts alone")
-    if reading != pairs.Reading({}, None, None, None):
-        raise InvalidInput("the choices of column, decimal, encoding and sheet apply only to a file")
+    if reading != pairs.Reading({}, None, None, None, None):
+        raise InvalidInput("the choices of column, metric, decimal, encoding and sheet apply only to a file")
     return pairs.from_labels(first, second, third) if counts is None else pairs.from_counts(counts)
 
 

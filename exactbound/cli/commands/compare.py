@@ -14,6 +14,7 @@ from exactbound.cli.options import (
     Delta,
     Encoding,
     Json,
+    Metric,
     Places,
     Sheet,
     Significant,
@@ -65,6 +66,7 @@ def compare(
     as_json: Json = False,
     certificate: Certificate = None,
     column: Column = None,
+    metric: Metric = None,
     decimal: DecimalMark = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
@@ -72,6 +74,7 @@ def compare(
     """Tell which of two classifiers is better on one test set, and by how much.
 
     The columns are such as y_true, pred_a and pred_b, or correct_a and correct_b. Two files are joined on their ids.
+    They may be lm-eval's samples, or the folders of two of its runs.
 
     Example: exactbound compare --counts 200 300 10000 --places 4
     """
@@ -96,6 +99,7 @@ def compare(
             places=places,
             significant=DIGITS if as_json and places is None and significant is None else significant,
             columns=headers_by_role(column or []),
+            metric=metric,
             decimal=decimal,
             encoding=encoding,
             sheet=sheet,

@@ -12,10 +12,12 @@ from exactbound.files.number_text import DecimalMark
 from exactbound.files.table import listed
 from exactbound.inputs import is_sequence, read_count, read_sequence, refusal
 from exactbound.tables.model import Disagreements
+from exactbound.tables.reading import lm_eval
 from exactbound.tables.reading.examples.ids import Run, join
 from exactbound.tables.reading.examples.reader import read_results, read_run
 from exactbound.tables.reading.examples.roles import RESULT_ROLES, Choices, Model, Roles, find_roles, known_names
 from exactbound.tables.reading.examples.tallies import Tally
+from exactbound.tables.reading.lm_eval.pairing import two_runs
 from exactbound.tables.reading.sources import from_sequences, open_long
 
 
@@ -24,6 +26,7 @@ class Pair(NamedTuple):
     counts: Disagreements
     errors: tuple[int, int] | None  # counts alone do not tell them
     notes: list[str]
+    files: Sequence[str] = ()  # those found in folders
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Reading:
     decimal: DecimalMark | None
     encoding: str | None
     sheet: str | None
+    metric: str | None
 
 
 def from_counts(counts: object) -> Pair:
@@ -53,6 +57,9 @@ def from_labels(y_true: object, pred_a: object, pred_b: object) -> Pair:
 
 
 def from_one_source(source: object, reading: Reading) -> Pair:
+    if lm_eval.recognises(source):
+        raise InvalidInput(f"{source}: give two of lm-eval's runs, each as a file of samples or as its own folder")
+    _check_no_metric(reading)
     with open_long(source, known_names(reading.columns), reading.encoding, reading.sheet) as table:
         roles = find_roles(table, reading.columns)
         names = [model.name for model in roles.models]
@@ -71,9 +78,29 @@ def from_one_source(source: object, reading: Reading) -> Pair:
 def from_two_sources(a: Any, b: Any, reading: Reading) -> Pair:
     if all(isinstance(source, str) and source == "-" for source in (a, b)):
         raise InvalidInput("standard input can be only one of the two files")
+    if lm_eval.recognises(a) or lm_eval.recognises(b):
+        return _from_lm_eval(a, b, reading)
+    _check_no_metric(reading)
     notes: list[str] = []
     runs = [_run(source, position, reading, notes) for position, source in enumerate((a, b))]
     return _pair(_names_of(a, b), join(runs[0], runs[1], notes), notes)
+
+
+def _check_no_metric(reading: Reading) -> None:
+    if reading.metric is not None:
+        raise InvalidInput("--metric applies only to files of lm-eval's samples; name a column with --column")
+
+
+def _from_lm_eval(a: Any, b: Any, reading: Reading) -> Pair:
+    for source, letter in ((a, "A"), (b, "B")):
+        if not isinstance(source, str | os.PathLike) or source == "-":
+            raise InvalidInput(f"one run is lm-eval's, so {letter} must be the path of its samples too")
+    if reading.columns or reading.decimal is not None or reading.sheet is not None:
+        raise InvalidInput("--column, --decimal and --sheet do not apply to lm-eval's files; choose with --metric")
+    notes: list[str] = []
+    models, runs, files = two_runs(a, b, reading.metric, reading.encoding, notes)
+    names = models if models[0] != models[1] else _names_of(a, b)
+    return _pair(names, join(*runs, notes), notes)._replace(files=files)
 
 
 def _run(source: object, position: int, reading: Reading, notes: list[str]) -> Run:

@@ -1,9 +1,12 @@
 """Finds lm-eval's files, tells reports from samples, and streams the JSON in them."""
 
 import json
+import math
 import os
 import re
 from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from exactbound.errors import InvalidInput, LimitExceeded
@@ -13,17 +16,19 @@ from exactbound.files.source import FilePath, open_source
 Kind = Literal["report", "samples"]
 
 MAX_FILES = 100_000
-MAX_REPORT_BYTES = 2**28
+MAX_REPORT_CHARACTERS = 2**28
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
 _USUAL_NAME = re.compile(r"results.*\.json|samples.*\.jsonl")
 _REPORT_KEYS = {"versions", "configs", "n-samples", "config", "n-shot"}
-_SAMPLE_KEYS = {"resps", "filtered_resps", "doc_hash"}
+_RESPONSE_KEYS = {"resps", "filtered_resps"}
+# Two of these mark samples from which the bulky responses were removed.
+_SAMPLE_KEYS = {"doc", "doc_hash", "filter", "metrics", "acc", "acc_norm", "exact_match"}
 # By which a file is still known when it is cut short or broken.
 _REPORT_START = re.compile(r'\s*\{\s*"results"\s*:\s*\{\s*"[^"]*"\s*:\s*\{')
 _SAMPLES_START = re.compile(r'[\s\[]*\{\s*"doc_id"\s*:\s*\d+\s*,\s*"doc"\s*:\s*\{')
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]]*")
-# Samples keep their numbers as floats, which are what lm-eval averaged.
-SAMPLE_DECODER = json.JSONDecoder(object_pairs_hook=DECODER.object_pairs_hook)
+# Numbers are read as the floats that lm-eval computed with.
+_DECODER = json.JSONDecoder(object_pairs_hook=DECODER.object_pairs_hook)
 
 
 class Found(NamedTuple):
@@ -46,11 +51,11 @@ def kind_of(path: FilePath) -> Kind | None:
         with open_source(path, None) as source:
             if source.is_workbook or not source.is_json(None):
                 return None
-            start = "".join(line for line, _ in zip(source.lines(None), range(8), strict=False))
+            start = "".join(islice(source.lines(None), 8))
     except InvalidInput:
         return None
     try:
-        _, first = next(values(path, "latin-1", SAMPLE_DECODER, MAX_REPORT_BYTES, []), (0, None))
+        _, first = next(values(path, None, MAX_REPORT_CHARACTERS, []), (0, None))
     except InvalidInput:
         if _REPORT_START.match(start):
             return "report"
@@ -61,7 +66,7 @@ def kind_of(path: FilePath) -> Kind | None:
 def _kind_of_value(value: object) -> Kind | None:
     if not isinstance(value, dict):
         return None
-    if "doc_id" in value and value.keys() & _SAMPLE_KEYS:
+    if "doc_id" in value and (value.keys() & _RESPONSE_KEYS or len(value.keys() & _SAMPLE_KEYS) > 1):
         return "samples"
     tasks = value.get("results")
     if isinstance(tasks, dict) and all(isinstance(scores, dict) for scores in tasks.values()):
@@ -74,7 +79,7 @@ def _kind_of_value(value: object) -> Kind | None:
 def find(paths: Sequence[FilePath], notes: list[str]) -> list[Found]:
     """Each file once, however often and under whichever names the paths reach it."""
     found: dict[tuple[int, int], Found] = {}
-    for path in map(os.fspath, paths):
+    for path in (os.fspath(each) for each in paths):
         for each in _in_folder(path, notes) if os.path.isdir(path) else [_named(path)]:
             status = os.stat(each.path)
             found.setdefault((status.st_dev, status.st_ino), each)
@@ -118,53 +123,70 @@ def _json_files(folder: str) -> list[str]:
     return paths
 
 
-def values(
-    path: FilePath, encoding: str | None, decoder: json.JSONDecoder, most_characters: int, notes: list[str]
-) -> Iterator[tuple[int, Any]]:
+def values(path: FilePath, encoding: str | None, most_characters: int, notes: list[str]) -> Iterator[tuple[int, Any]]:
     """Each value of JSON Lines or of a JSON list, after the line on which it starts. Only one is held at a time."""
     with open_source(path, None) as source:
+        splitter = _Splitter(source.name)
         pending: list[str] = []
-        line, size, next_try = 1, 0, 0
+        size = next_try = 0
         for text in source.lines(encoding):
             pending.append(text)
             size += len(text)
             if size < next_try:
                 continue
-            line, rest = yield from _complete(source.name, line, "".join(pending), decoder, is_last=False)
+            rest = yield from splitter.complete_values("".join(pending))
             if len(rest) > most_characters:
-                raise LimitExceeded(
-                    f"{source.name}, line {line}: a value is longer than the limit of {most_characters:,} characters"
-                )
+                limit = f"longer than the limit of {most_characters:,} characters"
+                raise LimitExceeded(f"{splitter.place}: the JSON that starts here is {limit}")
             # Waiting for twice the text keeps the work linear in a value of many lines.
-            pending, size, next_try = [rest], len(rest), 2 * len(rest)
-        yield from _complete(source.name, line, "".join(pending), decoder, is_last=True)
+            pending, size, next_try = [rest], len(rest), min(2 * len(rest), most_characters + 1)
+        if (yield from splitter.complete_values("".join(pending))) or splitter.open_lists:
+            raise InvalidInput(f"{splitter.place}: the JSON is cut short, or lacks a bracket; copy the file again")
         notes += source.notes
 
 
-def _complete(
-    name: str, line: int, text: str, decoder: json.JSONDecoder, *, is_last: bool
-) -> Generator[tuple[int, Any], None, tuple[int, str]]:
-    """Yields the complete values of a text that starts on `line`, and returns the rest after its own line."""
-    start = end = 0
-    while True:
-        gap = _BETWEEN_VALUES.match(text, end)
-        assert gap is not None
-        line += text.count("\n", start, gap.end())
-        start = gap.end()
-        if start == len(text):
-            return line, ""
-        try:
-            value, end = decoder.raw_decode(text, start)
-        except json.JSONDecodeError as error:
-            if error.pos >= len(text) and not is_last:
-                return line, text[start:]
-            if error.pos >= len(text) or (is_last and not text.endswith("\n") and "\n" not in text[error.pos :]):
-                raise InvalidInput(
-                    f"{name}, line {line}: the JSON that starts here is incomplete; copy the whole file again"
-                ) from None
-            raise not_json(name, line + text.count("\n", start, error.pos), error) from None
-        except RepeatedKey as repeated:
-            raise repeated.at(f"{name}, line {line}") from None
-        except (RecursionError, ValueError):
-            raise InvalidInput(f"{name}, line {line}: nested too deeply, or a number is too long") from None
-        yield line, value
+@dataclass
+class _Splitter:
+    name: str
+    line: int = 1  # on which the next value starts
+    open_lists: int = 0
+
+    @property
+    def place(self) -> str:
+        return f"{self.name}, line {self.line}"
+
+    def complete_values(self, text: str) -> Generator[tuple[int, Any], None, str]:
+        """Returns the rest of the text, which more lines may complete."""
+        start = end = 0
+        while True:
+            gap = _BETWEEN_VALUES.match(text, end)
+            assert gap is not None
+            self.open_lists += gap[0].count("[") - gap[0].count("]")
+            self.line += text.count("\n", start, gap.end())
+            start = gap.end()
+            if start == len(text):
+                return ""
+            try:
+                value, end = _DECODER.raw_decode(text, start)
+            except json.JSONDecodeError as error:
+                if text.find("\n", error.pos) < 0:
+                    return text[start:]
+                raise not_json(self.name, self.line + text.count("\n", start, error.pos), error) from None
+            except RepeatedKey as repeated:
+                raise repeated.at(self.place) from None
+            except (RecursionError, ValueError):
+                raise InvalidInput(f"{self.place}: nested too deeply, or a number is too long") from None
+            yield self.line, value
+
+
+def number(value: object) -> float | None:
+    """lm-eval writes as text whatever JSON cannot hold, such as NumPy's booleans and single-precision floats."""
+    if isinstance(value, str) and value.lower() in ("true", "false"):
+        return float(value.lower() == "true")
+    if not isinstance(value, int | float | str):
+        return None
+    try:
+        found = float(value)
+    except (ValueError, OverflowError):
+        return None
+    return found if math.isfinite(found) else None
