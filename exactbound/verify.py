@@ -21,7 +21,7 @@ import re
 import sys
 import traceback
 from abc import ABC, abstractmethod
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -35,6 +35,7 @@ from typing import Any, ClassVar, NoReturn, TextIO, TypeVar
 FORMAT = "exactbound-certificate"
 VERSIONS = (1, 2)
 EXIT_STATUS = {"verified": 0, "refuted": 1, "undecided": 3}
+OPPOSITE = {"lower": "upper", "upper": "lower"}
 
 # Past any of these the answer is "undecided".
 MAX_BYTES = 2**27
@@ -604,6 +605,11 @@ def spelled(item: object) -> str:
     return format(Decimal(text), "e") if ODD_EXPONENTIAL.fullmatch(text) else text
 
 
+def spelled_name(name: str) -> str:
+    """Quote a name, so that it cannot pass for a line of the report, or for the inputs and the bound in its own."""
+    return name if PLAIN_NAME.fullmatch(name) and name.lower() not in REPORT_WORDS else ascii(name)
+
+
 def spelled_rate(rate: dict[str, str]) -> str:
     return f"{spelled(rate['value'])} +/- {spelled(rate['within'])} ({rate['quantity']})"
 
@@ -637,6 +643,21 @@ class Level:
         return not self.nats and equal(self.factors, [*product, (choose(*self.subsets), 1)])
 
 
+@dataclass(frozen=True)
+class Comparison:
+    """The two rows of results that a difference is between."""
+
+    purpose: str  # "baseline" or "bold"
+    indices: tuple[int, int]
+    a: Row
+    b: Row
+
+    def subject(self, quantity: str) -> str:
+        (i, j), a, b = self.indices, spelled_name(self.a.name), spelled_name(self.b.name)
+        measure = self.a.subject.format("accuracy" if quantity == "accuracy" else self.a.error_name)
+        return f"{measure} of {a} (rows[{i}]) minus that of {b} (rows[{j}])"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Row(ABC):
     """One classifier's inputs. Each theorem's rule is a subclass, with an attribute for each of its fields."""
@@ -650,6 +671,7 @@ class Row(ABC):
     error_name: ClassVar[str] = "error"
     is_difference: ClassVar[bool] = False  # if so, a value is negated to speak of accuracy, and not taken from 1
     takes_rate: ClassVar[bool] = True
+    has_inputs: ClassVar[bool] = True  # if not, it has only those of the rows that it compares
     pools_shares: ClassVar[bool] = False  # if one event gives both sides, each may use the other's share too
     witnesses: ClassVar[tuple[str, ...]] = ()  # the names of the numbers that each claim must bring
 
@@ -657,6 +679,21 @@ class Row(ABC):
     examples: int
     delta: Number
     rate: tuple[Fraction, Fraction] | None = None  # the least and greatest error rate as reported
+    name: str = ""
+    dataset: str | None = None
+    slice: str | None = None
+    comparison: Comparison | None = None
+
+    @property
+    def group(self) -> tuple[str | None, str | None]:
+        return self.dataset, self.slice
+
+    @property
+    def is_for_bold(self) -> bool:
+        return self.comparison is not None and self.comparison.purpose == "bold"
+
+    def with_compared(self) -> list[Row]:
+        return [self, self.comparison.a, self.comparison.b] if self.comparison else [self]
 
     @abstractmethod
     def is_safe(self, claim: Claim) -> bool:
@@ -664,6 +701,10 @@ class Row(ABC):
 
     def covers(self, least: Fraction, greatest: Fraction) -> bool:
         """Tell whether the inputs allow for every error rate in this range. A rule that takes a rate overrides it."""
+        return False
+
+    def fits(self, a: Row, b: Row) -> bool:
+        """Tell whether this can be a comparison of those rows. A rule for a difference overrides it."""
         return False
 
     @staticmethod
@@ -1239,22 +1280,21 @@ class AnytimeRow(LikelihoodRow, CountRow):
         return False  # (m + 1)·Pr[Binomial(m, p) = k] has the mean 1 over p, so its peak is above 1
 
 
-# ---- The difference rule: is each witness a safe binomial limit, and does the value follow from them? ----
+# ---- The difference rules: is each witness a safe limit, and does the value follow from them? ----
 
 
 @dataclass(frozen=True)
 class Limit:
-    """What a witness must bound: the chance of an event that was seen in so many trials."""
+    """What a witness must bound: the true error of a row, by that row's own rule."""
 
+    row: Row
     side: str
-    seen: tuple[int, int]  # fewest, most
-    trials: int
     part: Fraction  # of its claim's share
 
 
 @dataclass(frozen=True, kw_only=True)
 class WitnessedRow(Row):
-    """What the rules share whose claims are put together from binomial limits, which each claim brings."""
+    """What the rules share whose claims are put together from simpler limits, which each claim brings."""
 
     takes_rate = False
 
@@ -1281,8 +1321,7 @@ class WitnessedRow(Row):
         return "its witnesses do not prove this, as it is tighter than they allow"
 
     def is_limit(self, claim: Claim, number: Number, limit: Limit) -> bool:
-        row = HoldoutRow(label=self.label, examples=limit.trials, delta=self.delta, errors=limit.seen)
-        return row.is_safe(Claim(claim.index, row, limit.side, number, claim.share * limit.part))
+        return limit.row.is_safe(Claim(claim.index, limit.row, limit.side, number, claim.share * limit.part))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -1307,9 +1346,24 @@ class DifferenceRow(WitnessedRow):
         a, n, half = self.only_a_wrong, self.only_a_wrong + self.only_b_wrong, Decimal("0.5")
         more_is_worse = witness["split"] > half if side == "upper" else witness["split"] < half
         return {
-            "split": Limit(side, (a, a), n, Fraction(9, 10)),
-            "disagreement": Limit("upper" if more_is_worse else "lower", (n, n), self.examples, Fraction(1, 10)),
+            "split": Limit(self.event(a, n), side, Fraction(9, 10)),
+            "disagreement": Limit(self.event(n, self.examples), "upper" if more_is_worse else "lower", Fraction(1, 10)),
         }
+
+    def event(self, seen: int, trials: int) -> Row:
+        return HoldoutRow(label=self.label, examples=trials, delta=self.delta, errors=(seen, seen))
+
+    def fits(self, a: Row, b: Row) -> bool:
+        if not isinstance(a, HoldoutRow) or not isinstance(b, HoldoutRow):
+            return False
+        both_wrong = a.errors[0] - self.only_a_wrong
+        a_wrong, b_wrong = both_wrong + self.only_a_wrong, both_wrong + self.only_b_wrong
+        return (
+            a.examples == b.examples == self.examples
+            and a.errors == (a_wrong, a_wrong)
+            and b.errors == (b_wrong, b_wrong)
+            and 0 <= both_wrong <= self.examples - self.only_a_wrong - self.only_b_wrong
+        )
 
     def follows(self, side: str, value: Decimal, witness: Mapping[str, Decimal]) -> bool:
         """Compare value + t with 2·split·t, for the disagreement t, so that no exponent is written out."""
@@ -1318,6 +1372,38 @@ class DifferenceRow(WitnessedRow):
         # The product is exact at these digits, so rounding the sum cannot carry it past the product.
         product = up.multiply(up.multiply(2, witness["split"]), t)
         return down.add(value, t) >= product if side == "upper" else up.add(value, t) <= product
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeparateDifferenceRow(WitnessedRow):
+    """A's true error minus B's, from a bound on each at half of the share. Their examples may overlap or not."""
+
+    theorem = "separate-difference"
+    first_version = 2
+    required: ClassVar = {}
+    sides = ("lower", "upper")
+    subject = DifferenceRow.subject
+    is_difference = True
+    has_inputs = False
+    witnesses = ("a", "b")
+
+    examples: int = 0
+    comparison: Comparison = field()  # without the default that other rows have
+
+    def fits(self, a: Row, b: Row) -> bool:
+        return a.sides == b.sides == self.sides
+
+    def limits(self, side: str, witness: Mapping[str, Decimal]) -> dict[str, Limit]:
+        return {
+            "a": Limit(self.comparison.a, side, Fraction(1, 2)),
+            "b": Limit(self.comparison.b, OPPOSITE[side], Fraction(1, 2)),
+        }
+
+    def follows(self, side: str, value: Decimal, witness: Mapping[str, Decimal]) -> bool:
+        """Compare value + b with a, which has too few digits for the rounding to carry the sum past it."""
+        down, up = contexts(2 * MAX_CHARACTERS)
+        a, b = witness["a"], witness["b"]
+        return down.add(value, b) >= a if side == "upper" else up.add(value, b) <= a
 
 
 # ---- Reading a certificate ----
@@ -1331,12 +1417,15 @@ RULES: tuple[type[Row], ...] = (
     LossRow,
     AnytimeRow,
     DifferenceRow,
+    SeparateDifferenceRow,
 )
 THEOREMS = {rule.theorem: rule for rule in RULES}
 COMMON_FIELDS = {
     "examples": Field(read_positive_count),
     "delta": Field(read_probability),
     "rate": Field(read_rate, show=spelled_rate),
+    "dataset": Field(read_text, show=spelled_name),
+    "slice": Field(read_text, show=spelled_name),
 }
 
 
@@ -1347,13 +1436,27 @@ def read_rule(where: str, found: object, version: int) -> type[Row]:
     return THEOREMS[read_choice(where, found, [rule.theorem for rule in RULES if rule.first_version <= version])]
 
 
-def read_row(where: str, found: object, delta: Number | None, version: int) -> Row:
+def read_row(where: str, found: object, delta: Number | None, version: int, earlier: Sequence[Row]) -> Row:
     if not isinstance(found, dict):
         raise invalid(where, found, "an object")
     rule = read_rule(f"{where}.theorem", found.get("theorem"), version)
-    own_delta = () if delta else ("delta",)
-    rate = ("rate",) if rule.takes_rate else ()
-    read_object(where, found, ("theorem", "examples", *own_delta, *rule.required), ("name", *rate, *rule.optional))
+    required, optional = ["theorem"], ["name", *rule.optional]
+    if rule.has_inputs:
+        required.append("examples")
+    if delta is None:
+        required.append("delta")
+    if rule.takes_rate:
+        optional.append("rate")
+    if version >= 2 and not rule.is_difference:
+        optional += ["dataset", "slice"]
+    compares = rule.is_difference and (not rule.has_inputs or "compares" in found or "for" in found)
+    if compares:
+        required += ["compares", "for"]
+    if compares and delta is None:
+        raise InvalidCertificate(f'{where} compares two rows, which needs one "delta" for the whole certificate')
+    if not compares and earlier and earlier[-1].comparison:
+        raise InvalidCertificate(f"{where} must come before the comparisons")
+    read_object(where, found, (*required, *rule.required), optional)
     if need := rule.unmet_need(found):
         raise InvalidCertificate(f"{where} must have {need}")
 
@@ -1363,15 +1466,44 @@ def read_row(where: str, found: object, delta: Number | None, version: int) -> R
         if key in found:
             inputs[key] = declared.read(f"{where}.{key}", found[key], *(inputs[other] for other in declared.given))
     name = read_text(f"{where}.name", found.get("name", ""))
-    return rule(label=row_label(name, found, fields), **inputs)
+    if not compares:
+        return rule(label=row_label(name, found, fields), name=name, **inputs)
+    comparison = read_comparison(where, found, earlier)
+    group = {key: part for key, part in zip(("dataset", "slice"), comparison.a.group, strict=True) if part is not None}
+    label = row_label(name, found | group, {**fields, "for": Field(read_text)})
+    return rule(label=label, name=name, comparison=comparison, **(inputs | group))
+
+
+def read_comparison(where: str, found: dict[str, Any], earlier: Sequence[Row]) -> Comparison:
+    purpose, pair = read_choice(f"{where}.for", found["for"], ("baseline", "bold")), found["compares"]
+    if not isinstance(pair, list) or len(pair) != 2:
+        raise invalid(f"{where}.compares", pair, "a pair of rows")
+    i, j = (read_count(f"{where}.compares", index, 0, len(earlier) - 1) for index in pair)
+    a, b = earlier[i], earlier[j]
+    if i == j or a.is_difference or b.is_difference or a.group != b.group:
+        raise invalid(f"{where}.compares", pair, "two rows of results, of one dataset and slice")
+    return Comparison(purpose, (i, j), a, b)
+
+
+def check_comparisons(rows: Sequence[Row], claims: Collection[tuple[int, str]], marks_bold: bool) -> None:
+    seen = set()
+    for index, row in enumerate(rows):
+        if row.comparison is None:
+            continue
+        # A pair pays for one comparison, so it may not be tried by both rules.
+        if (row.comparison.purpose, row.comparison.indices) in seen:
+            raise InvalidCertificate(f"rows[{index}] repeats a comparison")
+        seen.add((row.comparison.purpose, row.comparison.indices))
+        if row.is_for_bold and not marks_bold:
+            raise InvalidCertificate(f'rows[{index}] is for bold marks, but display lacks "bold"')
+        if row.is_for_bold and ((index, "lower") not in claims or (index, "upper") in claims):
+            raise InvalidCertificate(f"rows[{index}] is for bold marks, so it must have one claim, a lower bound")
 
 
 def row_label(name: str, found: dict[str, Any], fields: Mapping[str, Field]) -> str:
     """Name a row with all of its inputs, so that a referee can compare them with the paper."""
     inputs = ", ".join(f"{key} {fields[key].show(item)}" for key, item in found.items() if key in fields)
-    # Quoted, so that a name cannot pass for a line of the report, or for the inputs and the bound in its own.
-    shown = name if PLAIN_NAME.fullmatch(name) and name.lower() not in REPORT_WORDS else ascii(name)
-    return f"{shown} [{found['theorem']}: {inputs}]".lstrip()
+    return f"{spelled_name(name)} [{found['theorem']}: {inputs}]".lstrip()
 
 
 def read_certificate(certificate: Any) -> tuple[list[Row], list[Claim]]:
@@ -1382,19 +1514,22 @@ def read_certificate(certificate: Any) -> tuple[list[Row], list[Claim]]:
     required = ("format", "version", "simultaneous", "display", "rows", "claims")
     read_object("the certificate", certificate, required, ("delta", "generator"))
     read_text("generator", certificate.get("generator", ""))
-    display = read_object("display", certificate["display"], ("quantity", "percent"))
+    display = read_object("display", certificate["display"], ("quantity", "percent"), ("bold",) if version >= 2 else ())
+    read_choice("display.bold", display.get("bold", True), (True,))
     read_choice("display.quantity", display["quantity"], ("error", "accuracy"))
     read_choice("display.percent", display["percent"], (True, False))
     delta = read_probability("delta", certificate["delta"]) if "delta" in certificate else None
     if read_choice("simultaneous", certificate["simultaneous"], (True, False)) and delta is None:
         raise InvalidCertificate('a simultaneous certificate needs one "delta" for all of its rows')
 
-    listed = read_list("rows", certificate["rows"])
-    rows = [read_row(f"rows[{i}]", row, delta, version) for i, row in enumerate(listed)]
+    rows: list[Row] = []
+    for position, found in enumerate(read_list("rows", certificate["rows"])):
+        rows.append(read_row(f"rows[{position}]", found, delta, version, rows))
     claims: dict[tuple[int, str], Claim] = {}
     for position, found in enumerate(read_list("claims", certificate["claims"])):
         claim = read_claim(f"claims[{position}]", found, rows, claims)
         claims[claim.index, claim.side] = claim
+    check_comparisons(rows, claims, "bold" in display)
     return rows, [with_pooled_share(claim, claims) for claim in claims.values()]
 
 
@@ -1422,7 +1557,7 @@ def read_witness(where: str, found: object) -> Number:
 
 
 def with_pooled_share(claim: Claim, claims: Mapping[tuple[int, str], Claim]) -> Claim:
-    other = claims.get((claim.index, "lower" if claim.side == "upper" else "upper"))
+    other = claims.get((claim.index, OPPOSITE[claim.side]))
     if other is None or not claim.row.pools_shares:
         return claim
     # Even where δ is overspent, no single line may be verified at more than δ.
@@ -1512,6 +1647,10 @@ def statement(claim: Claim, display: dict[str, Any]) -> str:
         shown += " percentage points" if claim.row.is_difference else "%"
     relations = {"upper": ">=", "lower": "<="} if accuracy else {"upper": "<=", "lower": ">="}
     subject = claim.row.subject.format("accuracy" if accuracy else claim.row.error_name)
+    if comparison := claim.row.comparison:
+        subject = comparison.subject(display["quantity"])
+        if claim.row.is_for_bold:
+            shown += f", so {spelled_name(comparison.a.name)} is worse, and is not bold"
     return f"{claim.row.label}: {subject} {relations[claim.side]} {shown}"
 
 
@@ -1553,12 +1692,23 @@ def guarantee(certificate: dict[str, Any], claims: list[Claim], failure: Decimal
     if risks:
         probability += f" - {extra}, and so with probability at least {shown_probabilities(failure)[1]}"
     conditions = ["the inputs are true", "the examples are independent draws from one distribution"]
-    conditions += dict.fromkeys(condition for claim in claims for condition in claim.row.conditions())
+    rows = [row for claim in claims for row in claim.row.with_compared()]
+    conditions += dict.fromkeys(condition for row in rows for condition in row.conditions())
+    if any(row.comparison for row in rows):
+        conditions.append("the models, any baseline and the way of comparing each pair were chosen beforehand")
     promise = (
         f"{scope} with probability at least {probability}, provided that {', '.join(conditions)}, "
         "and each classifier, prior or compression scheme was fixed as its theorem requires."
     )
-    return " ".join([promise, *dict.fromkeys(remark for claim in claims for remark in claim.row.remarks())])
+    sentences = [promise, *dict.fromkeys(remark for row in rows for remark in row.remarks())]
+    if "bold" in certificate["display"]:
+        together = "That covers" if certificate["simultaneous"] else "For each dataset and slice, that covers"
+        sentences.append(
+            f"{together} the bold marks together, though the pairs were picked from the data: each model that is not "
+            "bold is truly worse than another of its dataset and slice. A bold mark itself proves nothing: it says "
+            "only that this certificate does not show the model to be worse."
+        )
+    return " ".join(sentences)
 
 
 def overspent(shares: list[Fraction]) -> bool:
@@ -1577,17 +1727,32 @@ def overspent(shares: list[Fraction]) -> bool:
     return False
 
 
-def share_problems(claims: list[Claim], simultaneous: bool) -> list[str]:
-    groups: dict[str, list[Fraction]] = defaultdict(list)
-    for claim in claims:
-        groups["all rows" if simultaneous else f"row {claim.index}"].append(claim.share)
-    return [f"The shares of delta for {group} add up to more than 1." for group in groups if overspent(groups[group])]
+def share_problems(rows: list[Row], claims: list[Claim], simultaneous: bool) -> list[str]:
+    charges = [(f"row {claim.index}", claim.share) for claim in claims if not claim.row.is_for_bold]
+    sizes = Counter(row.group for row in rows if not row.is_difference)
+    problems, firsts = [], dict[object, Claim]()
+    for claim in (claim for claim in claims if claim.row.is_for_bold):
+        first, n = firsts.setdefault(claim.row.group, claim), sizes[claim.row.group]
+        if claim is first:
+            # The pairs were picked from the data, so every ordered pair of the group pays, shown or not.
+            charges.append((f"the pairs of models in the group of row {claim.index}", claim.share * n * (n - 1)))
+        elif claim.share != first.share:
+            problems.append(f"Rows {first.index} and {claim.index} decide bold marks together, but differ in share.")
+    payers: dict[str, list[Fraction]] = defaultdict(list)
+    for payer, share in charges:
+        payers["all rows" if simultaneous else payer].append(share)
+    return problems + [f"The shares of delta for {p} add up to more than 1." for p in payers if overspent(payers[p])]
 
 
 def judge(claim: Claim, work: int) -> tuple[str, str | None]:
     row = claim.row
-    if row.rate is not None and not row.covers(*row.rate):
-        return "refuted", "the row's errors do not cover its reported rate"
+    if any(each.rate is not None and not each.covers(*each.rate) for each in row.with_compared()):
+        whose = "a compared row's" if row.comparison else "the row's"
+        return "refuted", f"{whose} errors do not cover its reported rate"
+    if row.comparison and not row.fits(row.comparison.a, row.comparison.b):
+        return "refuted", "the comparison does not fit the theorems and the counts of its two rows"
+    if row.is_for_bold and claim.value.coefficient <= 0:
+        return "refuted", "only a bound beyond 0 shows a model to be worse"
     try:
         with allowance(work):
             safe = row.is_safe(claim)
@@ -1618,7 +1783,7 @@ def verify(certificate: object) -> Report:
     judged = judge_all(claims, certificate["display"])
     verdicts = {claim.verdict for claim in judged}
     try:
-        if problems := share_problems(claims, certificate["simultaneous"]):
+        if problems := share_problems(rows, claims, certificate["simultaneous"]):
             verdicts.add("refuted")
     except BeyondLimits:
         problems = ["Beyond the checker's limits: the sum of the shares of delta is too close to 1."]

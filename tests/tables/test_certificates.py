@@ -96,6 +96,8 @@ def test_a_grid():
 
 def test_the_checker_knows_each_theorem_of_scalars():
     formats = {name: theorem.certificate_format for name, theorem in registry.THEOREMS.items() if theorem.upper}
+    # This one only joins the bounds of two other rows, so the library has no theorem of that name.
+    formats["separate-difference"] = 2
     assert {name: rule.first_version for name, rule in THEOREMS.items()} == formats
 
 
