@@ -1,16 +1,28 @@
 """Opens a table in whichever format it was saved."""
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 from exactbound.errors import InvalidInput
 from exactbound.files.delimited import read_delimited
 from exactbound.files.json_records import json_table, parse_json
 from exactbound.files.record_stream import is_json_lines, json_lines, streamed_records
-from exactbound.files.source import FilePath, open_source
-from exactbound.files.table import BATCH_ROWS, Batch, Caution, Row, Table, check_cells, check_rows, column_key
+from exactbound.files.source import FilePath, Source, open_source
+from exactbound.files.table import (
+    BATCH_ROWS,
+    HEADER_SEARCH_ROWS,
+    Batch,
+    Caution,
+    Row,
+    Table,
+    all_clean,
+    check_cells,
+    check_rows,
+    column_key,
+)
 from exactbound.files.workbook import read_sheet, sheet_table
 
 SUMMARIES = {"total", "totals", "grandtotal", "sum", "average", "avg", "mean"}
@@ -34,14 +46,33 @@ def open_table(
     With `keep_ragged`, a line with the wrong number of cells comes as a RaggedRow.
     """
     with open_source(path, max_bytes) as source:
-        source.check_sheet(sheet)
-        if source.is_workbook:
-            table = sheet_table(source, *read_sheet(source, known, sheet, max_bytes, max_rows), known)
-        elif source.is_json(encoding):
-            table = json_table(source, parse_json(source.name, source.lines(encoding), max_rows), known)
-        else:
-            table = read_delimited(source, source.lines(encoding), known, keep_ragged=keep_ragged)
+        table = table_in(source, known, max_bytes, max_rows, encoding, sheet, keep_ragged=keep_ragged)
         yield replace(table, rows=checked_rows(table, max_rows))
+
+
+def table_in(
+    source: Source,
+    known: Collection[str],
+    max_bytes: int | None,
+    max_rows: int | None,
+    encoding: str | None,
+    sheet: str | None,
+    *,
+    keep_ragged: bool = False,
+) -> Table:
+    """The table of a source that is open. Its rows are not yet counted."""
+    source.check_sheet(sheet)
+    if source.is_workbook:
+        return sheet_table(source, *read_sheet(source, known, sheet, max_bytes, max_rows), known)
+    if source.is_json(encoding):
+        return json_table(source, _document(source, source.lines(encoding), max_rows), known)
+    return read_delimited(source, source.lines(encoding), known, keep_ragged=keep_ragged)
+
+
+def _document(source: Source, lines: Iterable[str], max_rows: int | None) -> Any:
+    if source.document is None:
+        source.document = parse_json(source.name, lines, max_rows)
+    return source.document
 
 
 @contextmanager
@@ -59,19 +90,35 @@ def open_batched(
     Delimited text and JSON Lines are streamed, at any size. Other forms may have `max_held_bytes`.
     """
     with open_source(path, None) as source:
-        source.check_sheet(sheet)
-        if source.is_workbook:
-            source.limit_size(max_held_bytes)
-            table = batched(sheet_table(source, *read_sheet(source, known, sheet, max_held_bytes, max_rows), known))
-        elif not source.is_json(encoding):
-            table = read_delimited(source, source.lines(encoding), known)
-        elif is_json_lines(lines := source.lines(encoding)):
-            table = streamed_records(source.name, json_lines(source.name, lines), "line", source.notes)
-        else:
-            source.limit_size(max_held_bytes)
-            document = parse_json(source.name, lines, max_rows)
-            table = batched(json_table(source, document, known, keep_blank=True))
-        yield checked_batches(table, max_rows)
+        yield checked_batches(batches_in(source, known, max_held_bytes, max_rows, encoding, sheet), max_rows)
+
+
+def batches_in(
+    source: Source, known: Collection[str], max_held_bytes: int, max_rows: int, encoding: str | None, sheet: str | None
+) -> Table:
+    """Like `table_in`, with batches in place of the rows."""
+    source.check_sheet(sheet)
+    if source.is_workbook:
+        source.limit_size(max_held_bytes)
+        return batched(sheet_table(source, *read_sheet(source, known, sheet, max_held_bytes, max_rows), known))
+    if not source.is_json(encoding):
+        return read_delimited(source, source.lines(encoding), known)
+    if is_json_lines(lines := source.lines(encoding)):
+        return streamed_records(source.name, json_lines(source.name, lines), "line", source.notes)
+    source.limit_size(max_held_bytes)
+    return batched(json_table(source, _document(source, lines, max_rows), known, keep_blank=True))
+
+
+def first_rows(table: Table) -> Table:
+    """The start of a table of batches, up to any fault, which is left for the full reading to report."""
+    rows: list[Row] = []
+    with suppress(InvalidInput):
+        for batch in table.batches:
+            columns = [all_clean(batch.column(index)[:HEADER_SEARCH_ROWS]) for index in range(len(table.columns))]
+            rows += map(Row, batch.lines, zip(*columns, strict=True))
+            if len(rows) >= HEADER_SEARCH_ROWS:
+                break
+    return replace(table, rows=rows[:HEADER_SEARCH_ROWS], batches=())
 
 
 def batched(table: Table) -> Table:

@@ -49,7 +49,9 @@ class Source:
     name: str
     head: bytes  # the first bytes, which `stream` also delivers
     stream: io.BufferedReader
+    size: int = 0  # in bytes, if that is known beforehand
     notes: list[str] = field(default_factory=list)
+    document: Any = None  # the whole as JSON, once it is parsed
 
     @property
     def is_workbook(self) -> bool:
@@ -59,10 +61,17 @@ class Source:
         if sheet is not None and not self.is_workbook:
             raise InvalidInput(f"{self.name}: not an xlsx workbook, so it has no sheet to choose")
 
-    def limit_size(self, max_bytes: int) -> None:
-        """Set a limit that depends on the format, once that is known."""
+    def limit_size(self, max_bytes: int, *, of_whole: bool = True) -> None:
+        """Set a limit that depends on the format, once that is known: on the whole, or only on what is read of it."""
         assert isinstance(self.stream.raw, _Metered)
+        if of_whole:
+            _check_size(self.name, self.size, max_bytes)
         self.stream.raw.max_bytes = max_bytes
+
+    def restart(self, *, is_last: bool) -> None:
+        """Go back to the first byte, even of a pipe. Until the last pass, whatever is read stays in memory."""
+        assert isinstance(self.stream.raw, _Metered)
+        self.stream, self.notes = io.BufferedReader(self.stream.raw.restarted(is_last)), []
 
     def is_json(self, encoding: str | None) -> bool:
         if self.name.lower().endswith((".json", ".jsonl", ".ndjson")):
@@ -155,8 +164,8 @@ def open_source(path: FilePath, max_bytes: int | None) -> Iterator[Source]:
     with ExitStack() as stack:
         try:
             file = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
-            if path != "-":
-                _check_size(name, os.fstat(file.fileno()).st_size, max_bytes)
+            size = 0 if path == "-" else os.fstat(file.fileno()).st_size
+            _check_size(name, size, max_bytes)
             head = file.read(_HEAD_BYTES)
         except OSError as error:
             raise _unreadable(name, error) from None
@@ -165,7 +174,7 @@ def open_source(path: FilePath, max_bytes: int | None) -> Iterator[Source]:
         for signature, kind in _OTHER_FORMATS.items():
             if head.startswith(signature):
                 raise InvalidInput(f"{name}: this is {kind}; save the table as CSV, TSV, JSON or xlsx")
-        yield Source(name, head, io.BufferedReader(_Metered(name, head, file, max_bytes)))
+        yield Source(name, head, io.BufferedReader(_Metered(name, head, file, max_bytes)), size)
 
 
 def empty(name: str) -> InvalidInput:
@@ -187,13 +196,24 @@ class _Metered(io.RawIOBase):
     def __init__(self, name: str, head: bytes, file: BinaryIO, max_bytes: int | None) -> None:
         self._name, self._head, self._file, self.max_bytes = name, io.BytesIO(head), file, max_bytes
         self._count = 0
+        self._kept, self._keeps = [head], False
+
+    def restarted(self, is_last: bool) -> "_Metered":
+        assert self._keeps or not self._count
+        again = _Metered(self._name, b"".join(self._kept), self._file, None)
+        again._keeps = not is_last
+        return again
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         try:
-            data = self._head.read(len(buffer)) or self._file.read(len(buffer))
+            data = self._head.read(len(buffer))
+            if not data:
+                data = self._file.read(len(buffer))
+                if self._keeps:
+                    self._kept.append(data)
         except OSError as error:
             raise _unreadable(self._name, error) from None
         self._count += len(data)

@@ -99,6 +99,10 @@ class Table:
             )
         return index
 
+    def index_of(self, header: str) -> int:
+        """The column that a user means by this header. The exact spelling wins."""
+        return self.columns.index(header) if self.columns.count(header) == 1 else self.require([header])
+
     def place(self, row: Row, column: int | None = None) -> str:
         """Name a row or a cell, to start a message."""
         where = f"{self.source}, {self.unit} {row.line}"
@@ -145,8 +149,12 @@ def header_score(cells: Iterable[str], keys: frozenset[str]) -> int:
     return len(found)
 
 
+class NoHeader(InvalidInput):
+    """No row has any of the names that were sought."""
+
+
 def no_header(source: str, known: Collection[str], first: str) -> InvalidInput:
-    return InvalidInput(
+    return NoHeader(
         f"{source}: found no header; it starts with {quoted(first)}, "
         f"and needs a row of column names such as {listed(known, 'or')}"
     )

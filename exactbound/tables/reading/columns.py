@@ -61,8 +61,13 @@ MEAN_HEADERS = {
     "error rate": _names("loss, mean loss, average loss, mean error, brier, brier score, mean", "test"),
     "accuracy": _names("score, mean score, average score, mean accuracy, average accuracy, mean acc", "test"),
 }
+# An accuracy only where no other result is found, since it may as well be a count or an error.
+TOP_1_HEADERS = _names("top-1, acc@1, accuracy@1, acc top-1", "test")
+GROUP_ROLES = ("dataset", "slice")
+ROLES = (*SYNONYMS, *GROUP_ROLES)
+RESULT_ROLES = ("errors", "correct", "error rate", "accuracy")
 _ROLES = {column_key(name): role for role, names in SYNONYMS.items() for name in names}
-_ROLE_NAMES = {**{column_key(role): role for role in SYNONYMS}, "loss": "error rate", "mean": "error rate"}
+ROLE_NAMES = {**{column_key(role): role for role in ROLES}, "loss": "error rate", "mean": "error rate"}
 _RATE_OF = {"errors": "error rate", "correct": "accuracy"}
 
 
@@ -72,7 +77,9 @@ def says_fraction(header: str) -> bool:
 
 def says_rate(header: str) -> bool:
     """Whether the header is that of an accuracy or an error rate, which cannot exceed 100%."""
-    return _role(header) in _RATE_OF.values() or re.search(r"(?<![a-z])acc|top.?\d|rate", header.casefold()) is not None
+    return (
+        role_of(header) in _RATE_OF.values() or re.search(r"(?<![a-z])acc|top.?\d|rate", header.casefold()) is not None
+    )
 
 
 def read_mapping(columns: Mapping[str, str | None] | None) -> dict[str, str | None]:
@@ -81,16 +88,17 @@ def read_mapping(columns: Mapping[str, str | None] | None) -> dict[str, str | No
         raise refusal("columns", columns, "a mapping such as {'accuracy': 'Top-5'}")
     mapping: dict[str, str | None] = {}
     for name, header in (columns or {}).items():
-        role = _ROLE_NAMES.get(column_key(str(name)))
+        role = ROLE_NAMES.get(column_key(str(name)))
         if role is None:
-            raise refusal("a column's role", name, "one of " + ", ".join(SYNONYMS))
+            raise refusal("a column's role", name, "one of " + ", ".join(ROLES))
         mapping[role] = None if header in (None, "") else str(header)
     return mapping
 
 
 def known_names(mapping: Mapping[str, str | None]) -> list[str]:
     """Every header that is understood, the usual ones first since messages quote them."""
-    return [*filter(None, mapping.values()), *SYNONYMS, *(name for names in SYNONYMS.values() for name in names[1:])]
+    others = (name for names in SYNONYMS.values() for name in names[1:])
+    return [*filter(None, mapping.values()), *SYNONYMS, *others]
 
 
 @dataclass
@@ -105,9 +113,9 @@ class Columns:
     def __post_init__(self) -> None:
         self._mapped: dict[str, int] = {}
         for role, header in self.mapping.items():
-            if header is not None:
-                exact = self.table.columns.count(header) == 1
-                index = self.table.columns.index(header) if exact else self.table.require([header])
+            # The slice may be a column that has another role.
+            if header is not None and role != "slice":
+                index = self.table.index_of(header)
                 if index in self._mapped.values():
                     raise InvalidInput(f"{self.table.source}: column {quoted(header)} is given two roles; keep one")
                 self._mapped[role] = index
@@ -145,11 +153,11 @@ class Columns:
             for index in self.free()
             if table.columns[index] or (index >= table.index_columns and any(row.cells[index] for row in table.rows))
         ]
-        taken = [(role, self._taken[role]) for role in SYNONYMS if self._taken.get(role)]
+        taken = [(role, self._taken[role]) for role in dict.fromkeys([*ROLES, *self._taken]) if self._taken.get(role)]
         roles = "; ".join(f"{role} from {' and '.join(map(self._label, columns))}" for role, columns in taken)
         notes = [f"{table.source}: columns not used: {', '.join(unused)}"] if unused else []
         notes.append(f"{table.source}: columns used: {roles}")
-        errors = None if "errors" in self.mapping else self.find("errors")
+        errors = None if "errors" in self.mapping else next(iter(self._taken.get("errors", ())), None)
         if unused and errors is not None and column_key(table.columns[errors]) == "k":
             remedy = "if it is a setting, as in k-NN, name the result with --column"
             notes.append(Caution(f"{table.source}: column {self._label(errors)} was read as the errors; {remedy}"))
@@ -160,7 +168,7 @@ class Columns:
 
     def _by_name(self, role: str) -> int | None:
         headers = self.table.columns
-        found = [i for i, header in enumerate(headers) if _role(header) == role and i not in self._mapped.values()]
+        found = [i for i, header in enumerate(headers) if role_of(header) == role and i not in self._mapped.values()]
         plain = [i for i in found if column_key(headers[i]) == column_key(role)] or found
         if len(plain) > 1:
             raise self._rivalry(role, plain[0], plain[1])
@@ -203,7 +211,7 @@ class Columns:
         )
 
 
-def _role(header: str) -> str | None:
+def role_of(header: str) -> str | None:
     if _SPREAD.search(header):
         return None
     role = _ROLES.get(column_key(header))

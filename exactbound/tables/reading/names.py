@@ -12,22 +12,28 @@ MAX_NAME_CHARACTERS = 500
 _GROUPINGS = column_keys(["class", "class name", "class id", "label", "category", "group", "digit"])
 
 
-def read_names(table: Table, columns: Columns) -> list[str]:
-    """Call it last, since a column that has no other role may hold the names."""
+def read_names(table: Table, columns: Columns, default: str | None = None) -> list[str]:
+    """Call it last, since a column that has no other role may hold the names. Failing that, `default` names all."""
     column = columns.find("name")
     found = _stand_ins(table, columns) if column is None else [column]
+    if not found and default is not None:
+        return [default for _ in table.rows]
     if not found:
         table.notes.append(f"{table.source}: no column is called 'name', so the rows are numbered")
         return [str(number) for number, _ in enumerate(table.rows, 1)]
     columns.take("name", found)
     names = [", ".join(row.cells[index] for index in found) for row in table.rows]
     for row, name in zip(table.rows, names, strict=True):
-        if len(name) > MAX_NAME_CHARACTERS:
-            limit = f"longer than the limit of {MAX_NAME_CHARACTERS} characters"
-            raise LimitExceeded(f"{table.place(row, found[0])}: the name is {limit}; shorten it")
+        check_length(name, table.place(row, found[0]))
     if nameless := next((row for row, name in zip(table.rows, names, strict=True) if not name), None):
         table.notes.append(f"{table.place(nameless, found[0])}: the row has no name")
     return names
+
+
+def check_length(name: str, place: str) -> None:
+    if len(name) > MAX_NAME_CHARACTERS:
+        limit = f"longer than the limit of {MAX_NAME_CHARACTERS} characters"
+        raise LimitExceeded(f"{place}: the name is {limit}; shorten it")
 
 
 def _stand_ins(table: Table, columns: Columns) -> list[int]:

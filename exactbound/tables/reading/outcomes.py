@@ -10,7 +10,7 @@ from exactbound.files import Row, column_key
 from exactbound.files.table import Caution, quoted
 from exactbound.tables.model import Outcome, Quantity
 from exactbound.tables.reading.cells import Cells, is_blank
-from exactbound.tables.reading.columns import MEAN_HEADERS, Columns
+from exactbound.tables.reading.columns import MEAN_HEADERS, TOP_1_HEADERS, Columns
 from exactbound.tables.reading.rate_column import RateColumn
 
 _COUNTS, _RATES = ("errors", "correct"), ("error rate", "accuracy")
@@ -71,6 +71,9 @@ class OutcomeReader:
                 found[role] = column
         if not found and len(self.losses) == len(self.trials):
             found = self._loss_column()
+        if not found and "accuracy" not in mapping and (top := self.cells.table.find(TOP_1_HEADERS)) is not None:
+            found = {"accuracy": top}
+            self.columns.take("accuracy", [top])
         if not found:
             raise self.columns.missing(roles)
         order = [*_COUNTS, *sorted(_RATES, key=lambda role: role not in named)]

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from exactbound.bounds.reported_rates import read_size
 from exactbound.declarations.theorems import Theorem
+from exactbound.errors import InvalidInput
 from exactbound.files.number_text import DecimalMark, read_mark
 from exactbound.inputs import Count, read_choice, read_count, refusal
-from exactbound.tables.reading.columns import UNITS, Unit
+from exactbound.tables.reading.columns import UNITS, Unit, read_mapping
 from exactbound.tables.reading.rate_column import MAX_RATE_PLACES
 
 
@@ -24,6 +25,22 @@ class Request:
     encoding: str | None
     sheet: str | None
     wants_pairs: bool  # whether entries need their `outcomes`, which can take memory for each example
+
+    @property
+    def mapping(self) -> dict[str, str | None]:
+        """The columns, for a layout that has one for each role."""
+        return read_mapping({role: next(iter(headers), None) for role, headers in self.columns.items()})
+
+    def size_of(self, dataset: str | None) -> int | None:
+        return self.size if dataset is None else self.sizes.get(dataset, self.size)
+
+    def check_size(self, place: str, dataset: str | None, found: int) -> None:
+        """For a layout that tells the size itself."""
+        if (given := self.size_of(dataset)) not in (None, found):
+            raise InvalidInput(
+                f"{place}: has {found} examples, which contradicts --examples {given}; drop that, "
+                "or give it only for other data sets, as --examples DATASET=N"
+            )
 
     @staticmethod
     def chosen(

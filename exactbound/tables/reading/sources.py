@@ -46,8 +46,8 @@ class NarrowCell(PlainNumber):
 def load(source: Any, known: Collection[str], encoding: str | None, sheet: str | None) -> Table:
     if isinstance(source, str | os.PathLike):
         return read_table(source, known, max_bytes=MAX_BYTES, max_rows=MAX_ROWS, encoding=encoding, sheet=sheet)
-    _check_in_memory(source, encoding, sheet)
-    if _is_frame(source):
+    check_in_memory(source, encoding, sheet)
+    if is_frame(source):
         table = _from_frame(source)
     else:
         table = records_table("the records", [_record(each) for each in islice(source, MAX_ROWS + 1)], [])
@@ -64,17 +64,22 @@ def open_long(
             source, known, max_rows=MAX_EXAMPLES, max_held_bytes=MAX_HELD_BYTES, encoding=encoding, sheet=sheet
         ) as table:
             yield table
-        return
-    _check_in_memory(source, encoding, sheet)
-    if _is_frame(source):
+    else:
+        yield in_batches(source, encoding, sheet, of)
+
+
+def in_batches(source: Any, encoding: str | None, sheet: str | None, of: str = "") -> Table:
+    """Records or a DataFrame, for one pass over the batches."""
+    check_in_memory(source, encoding, sheet)
+    if is_frame(source):
         frame, levels = _with_index(source)
-        batches = _in_batches(len(frame), lambda index: frame.iloc[:, index].array, first=1)
+        batches = _sliced(len(frame), lambda index: frame.iloc[:, index].array, first=1)
         table = Table(f"the DataFrame{of}", _headers(frame), (), index_columns=len(levels), batches=batches)
     else:
         table = streamed_records(f"the records{of}", enumerate(map(_record, source), 1), "record", [])
         if not table.columns:
             raise InvalidInput(f"{table.source}: there are no rows of data")
-    yield checked_batches(table, MAX_EXAMPLES)
+    return checked_batches(table, MAX_EXAMPLES)
 
 
 class _Arguments(Table):
@@ -97,27 +102,27 @@ def from_sequences(arguments: Mapping[str, Any]) -> Table:
         found = ", ".join(f"{name} has {size}" for name, size in zip(arguments, sizes, strict=True))
         raise InvalidInput(f"the labels must have the same length, at least 1, but {found}")
     labelled_argument(arguments)
-    return _Arguments("the labels", tuple(arguments), (), batches=_in_batches(sizes[0], columns.__getitem__, first=0))
+    return _Arguments("the labels", tuple(arguments), (), batches=_sliced(sizes[0], columns.__getitem__, first=0))
 
 
-def _in_batches(size: int, column: Callable[[int], Any], first: int) -> Iterator[Batch]:
+def _sliced(size: int, column: Callable[[int], Any], first: int) -> Iterator[Batch]:
     def cells(start: int, index: int) -> list[str]:
         values = column(index)[start : start + _BATCH_VALUES]
         values = values.tolist() if hasattr(values, "tolist") else list(values)
         if set(map(type, values)) <= {int, bool} and max(map(abs, values)) < 2**64:
             return list(map(str, values))
-        return values if set(map(type, values)) == {str} else list(map(_cell, values))
+        return values if set(map(type, values)) == {str} else list(map(as_cell, values))
 
     for start in range(0, size, _BATCH_VALUES):
         yield Batch(range(first, first + size)[start : start + _BATCH_VALUES], partial(cells, start))
 
 
-def _is_frame(source: object) -> bool:
+def is_frame(source: object) -> bool:
     pandas = sys.modules.get("pandas")
     return pandas is not None and isinstance(source, pandas.DataFrame)
 
 
-def _check_in_memory(source: object, encoding: str | None, sheet: str | None) -> None:
+def check_in_memory(source: object, encoding: str | None, sheet: str | None) -> None:
     if encoding is not None or sheet is not None:
         raise InvalidInput("encoding and sheet apply only to a file")
     if not isinstance(source, Iterable) or isinstance(source, Mapping | bytes):
@@ -131,7 +136,7 @@ def _record(record: Any) -> object:
         record = {field.name: getattr(record, field.name) for field in fields(record)}
     elif hasattr(record, "keys"):  # a row from pandas or sqlite3
         record = dict(record)
-    return {str(key): _cell(value) for key, value in record.items()} if isinstance(record, Mapping) else record
+    return {str(key): as_cell(value) for key, value in record.items()} if isinstance(record, Mapping) else record
 
 
 def _with_index(frame: Any) -> tuple[Any, list[Any]]:
@@ -154,12 +159,12 @@ def _from_frame(frame: Any) -> Table:
     # A row that holds only its position is blank.
     own = 1 if levels == [""] and frame.dtypes.iloc[0].kind in "iu" else 0
     # Column by column, because a row would turn every number into one type, and float32 into float64.
-    columns = [[_cell(value) for value in frame.iloc[:, index].array] for index in range(frame.shape[1])]
+    columns = [[as_cell(value) for value in frame.iloc[:, index].array] for index in range(frame.shape[1])]
     rows = [Row(number, cells) for number, cells in enumerate(zip(*columns, strict=True), 1) if any(cells[own:])]
     return Table("the DataFrame", _headers(frame), rows, index_columns=len(levels))
 
 
-def _cell(value: object) -> str:
+def as_cell(value: object) -> str:
     value = as_scalar(value)
     if isinstance(value, str):
         return json_cell(str(value))

@@ -46,6 +46,11 @@ def meaning(label: str, mark: DecimalMark = ".") -> Meaning:
     return folded
 
 
+def is_flag(cell: str) -> bool:
+    """Whether the cell could say that a model was right or wrong."""
+    return meaning(cell) in _FLAGS
+
+
 class _Column:
     """The labels met so far in one column."""
 
@@ -199,7 +204,7 @@ class Labels:
         for label, line in truths.items():
             code = self._codes[self._meanings[label]]
             other = first.setdefault(code, label)
-            if code in self._respelled and _bare(other) != _bare(label):
+            if code in self._respelled and class_key(other) != class_key(label):
                 raise InvalidInput(
                     f"{self._table.at(line, self._truth)}: {quoted(label)} and the earlier {quoted(other)} could be "
                     f"one class or two; spell them alike if one, and rename one if two, {_OTHER_REMEDY}"
@@ -264,7 +269,13 @@ class Labels:
         return number != number.to_integral_value()
 
 
-def _bare(label: str) -> str:
+def class_name(label: str) -> str:
+    """The label as it is shown: 3 for 3.0."""
+    whole = re.fullmatch(r"([-+]?\d+)[.,]0{0,2}|([-+]?\d+)\.0+", label)
+    return label if whole is None else whole[1] or whole[2]
+
+
+def class_key(label: str) -> str:
     """The label without the differences that never part two classes: 3.0 is 3, and TRUE is 1."""
     return str(_BOOLEANS.get(label.casefold(), re.sub(r"(?<=\d)[.,]0*$", "", label)))
 

@@ -29,9 +29,11 @@ class Results:
         return whole
 
 
-class _Judged(NamedTuple):
+class Judged(NamedTuple):
     batch: Batch
+    names: Sequence[str] | None
     datasets: Sequence[str] | None
+    ids: Sequence[str]  # empty if the table has none
     truths: Sequence[str]  # empty if the table has none
     wrong: list[bytes]  # by model
 
@@ -39,15 +41,16 @@ class _Judged(NamedTuple):
 def read_results(table: Table, roles: Roles, decimal: DecimalMark | None = None) -> Results:
     """Tally each data set and slice. What was assumed goes into the table's notes."""
     tallies = GroupTallies(len(roles.models))
-    for judged in _Pass(table, roles, decimal):
+    for judged in Pass(table, roles, decimal):
         slices = None if roles.slice is None else all_clean(judged.batch.column(roles.slice))
-        tallies.add(judged.datasets, slices, judged.wrong)
-    return Results([model.name for model in roles.models], tallies.totals())
+        tallies.add([judged.datasets, slices], judged.wrong)
+    groups = {Group(*key): tally for key, tally in tallies.totals().items()}
+    return Results([model.name for model in roles.models], groups)
 
 
 def read_run(table: Table, roles: Roles, decimal: DecimalMark | None = None) -> tuple[Run, list[str]]:
     """The only model's outcome on each example, to be joined with another's; and the data sets that are named."""
-    rows = _Pass(table, roles, decimal)
+    rows = Pass(table, roles, decimal)
     run, datasets = Run(table.source, table.at, rows.ids), dict[str, None]()
     for judged in rows:
         (wrong,) = judged.wrong
@@ -58,22 +61,34 @@ def read_run(table: Table, roles: Roles, decimal: DecimalMark | None = None) -> 
     return run, list(datasets)
 
 
-class _Pass:
+def _scopes(names: Sequence[str] | None, datasets: Sequence[str] | None) -> Sequence[str] | None:
+    """For each row, that within which its id may come only once."""
+    if names and datasets:
+        return list(map(" on ".join, zip(names, datasets, strict=True)))
+    return names or datasets
+
+
+class Pass:
+    """Judges each batch, and then checks the whole."""
+
     def __init__(self, table: Table, roles: Roles, decimal: DecimalMark | None) -> None:
         self._table, self._roles = table, roles
         self.labels = Labels(table, roles.truth, [model.prediction for model in roles.models], decimal)
         self.ids = None if roles.id is None else Ids(table.at, table.unit)
 
-    def __iter__(self) -> Iterator[_Judged]:
+    def __iter__(self) -> Iterator[Judged]:
         roles, last_id = self._roles, ""
         for batch in self._table.batches:
-            datasets = None if roles.dataset is None else self._filled(batch, roles.dataset, "data set")
+            datasets = None if roles.dataset is None else self.filled(batch, roles.dataset, "data set")
+            names = None if roles.name is None else self.filled(batch, roles.name, "model")
+            ids: Sequence[str] = ()
             if self.ids is not None and roles.id is not None:
-                ids = self._filled(batch, roles.id, "id")
-                self.ids.add(batch.lines, ids, datasets)
+                ids = self.filled(batch, roles.id, "id")
+                self.ids.add(batch.lines, ids, _scopes(names, datasets))
                 last_id = ids[-1]
             truths = self.labels.truths(batch)
-            yield _Judged(batch, datasets, truths, [self._wrong(batch, model, truths) for model in roles.models])
+            wrong = [self._wrong(batch, model, truths) for model in roles.models]
+            yield Judged(batch, names, datasets, ids, truths, wrong)
         if self.ids is not None:
             self.ids.check_distinct()
         if column_key(last_id) in SUMMARIES:
@@ -83,7 +98,7 @@ class _Pass:
             model.prediction for model in roles.models if model.prediction is not None and model.is_correct is None
         )
 
-    def _filled(self, batch: Batch, column: int, what: str) -> Sequence[str]:
+    def filled(self, batch: Batch, column: int, what: str) -> Sequence[str]:
         cells = all_clean(batch.column(column))
         if not all(cells):
             line = batch.lines[cells.index("")]

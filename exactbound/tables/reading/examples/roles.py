@@ -37,6 +37,8 @@ _NAMES: dict[str, list[list[str]]] = {
     "slice": [["slice"], ["subset"]],
     "dataset": [["dataset"], ["benchmark"]],
 }
+_KEYS = {role: column_keys(name for rank in ranks for name in rank) for role, ranks in _NAMES.items()}
+_GENERIC = column_keys(["acc", "accuracy", "output", "response", "answer", "guess", "ok", "right", "model prediction"])
 _MARKERS = {
     "prediction": re.compile(r"\b(?:y ?)?(?:preds?|predict|predictions?|predicted)\b|\by ?hat\b"),
     "is_correct": re.compile(r"\b(?:is ?)?correct\b"),
@@ -67,6 +69,7 @@ class Roles:
     id: int | None = None
     slice: int | None = None
     dataset: int | None = None
+    name: int | None = None  # of the model, where each has rows of its own
 
 
 def read_choices(columns: object) -> dict[str, list[str]]:
@@ -97,13 +100,14 @@ def find_roles(table: Table, choices: Choices, *, index_is_id: bool = False) -> 
 
     With `index_is_id`, an unnamed first column, as pandas and R save, stands in for a missing id.
     """
-    chosen = {role: [_index(table, header) for header in headers] for role, headers in choices.items()}
+    chosen = {role: [table.index_of(header) for header in headers] for role, headers in choices.items()}
     taken = [index for role, indices in chosen.items() if role != "slice" for index in indices]
     for index in taken:
         if taken.count(index) > 1:
             raise InvalidInput(f"{table.source}: column {_label(table, index)} is given two roles; keep one")
     free = [index for index in range(len(table.columns)) if index not in taken]
     single = {role: _single(table, role, chosen.get(role), free) for role in _NAMES}
+    single["name"] = _single(table, "name", chosen.get("name", []), free)
     if index_is_id and single["id"] is None and "id" not in chosen and _starts_with_index(table):
         single["id"] = 0
         doubt = "if it only counts the rows, the examples are paired by position"
@@ -113,17 +117,29 @@ def find_roles(table: Table, choices: Choices, *, index_is_id: bool = False) -> 
         if not results["is_correct"] or chosen.get("prediction"):
             raise _missing(table, "the truth", "'y_true' or 'label'", "truth")
         results["prediction"] = []
-    roles = Roles(single["truth"], _models(table, results), single["id"], single["slice"], single["dataset"])
+    models = _models(table, results)
+    roles = Roles(single["truth"], models, single["id"], single["slice"], single["dataset"], single["name"])
     _note(table, {**{role: [] if index is None else [index] for role, index in single.items()}, **results})
     return roles
 
 
+def usual_role(header: str) -> str | None:
+    """The role that a header suggests by itself."""
+    key = column_key(header)
+    for role, keys in _KEYS.items():
+        if key in keys:
+            return role
+    found = _result_in(header)
+    return None if found is None else found[0]
+
+
+def names_no_model(header: str) -> bool:
+    """Whether the header of a result is a generic one, such as y_pred."""
+    return _model_key(header) == "" or column_key(header) in _GENERIC
+
+
 def _starts_with_index(table: Table) -> bool:
     return table.columns[0] in ("", "Unnamed: 0")
-
-
-def _index(table: Table, header: str) -> int:
-    return table.columns.index(header) if table.columns.count(header) == 1 else table.require([header])
 
 
 def _single(table: Table, role: str, chosen: list[int] | None, free: list[int]) -> int | None:
@@ -223,7 +239,8 @@ def _note(table: Table, columns: Mapping[str, list[int]]) -> None:
     unused = [index for index, header in enumerate(table.columns) if header and index not in used]
     if unused:
         table.notes.append(f"{table.source}: columns not used: {_labels(table, unused, ', ')}")
-    roles = "; ".join(f"{role} from {_labels(table, columns[role], ' and ')}" for role in ROLES if columns[role])
+    filled = [role for role in ("name", *ROLES) if columns[role]]
+    roles = "; ".join(f"{role} from {_labels(table, columns[role], ' and ')}" for role in filled)
     table.notes.append(f"{table.source}: columns used: {roles}")
     for index in unused:
         if column_key(table.columns[index]) in _WEIGHTS:

@@ -3,9 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
-from typing import Any
+from typing import Any, TypeAlias
 
-from exactbound.tables.model import Disagreements, Group
+from exactbound.tables.model import Disagreements
+
+# The cells that some rows share, with None for a column that the table lacks.
+Key: TypeAlias = tuple[str | None, ...]
 
 _MOST_PATTERNS = 50_000
 
@@ -42,26 +45,28 @@ class GroupTallies:
 
     def __init__(self, models: int) -> None:
         self._models = models
-        self._tallies: dict[Group, Tally] = {}
+        self._tallies: dict[Key, Tally] = {}
         # A batch may hold a thousand groups, so equal rows are counted first and tallied once.
         self._patterns: Counter[tuple[Any, ...]] = Counter()
 
-    def add(self, datasets: Sequence[str] | None, slices: Sequence[str] | None, wrong: Sequence[bytes]) -> None:
-        if datasets is None and slices is None:
-            self._tally(Group(None, None)).add(wrong)
+    def add(self, labels: Sequence[Sequence[str] | None], wrong: Sequence[bytes]) -> None:
+        """`labels` are the columns that tell the groups apart."""
+        if not any(labels):
+            self._tally((None,) * len(labels)).add(wrong)
             return
         absent = [None] * len(wrong[0])
-        self._patterns.update(zip(datasets or absent, slices or absent, *wrong, strict=True))
+        self._patterns.update(zip(*(column or absent for column in labels), *wrong, strict=True))
         if len(self._patterns) > _MOST_PATTERNS:
             self.totals()
 
-    def totals(self) -> dict[Group, Tally]:
-        for (dataset, part, *wrong), times in self._patterns.items():
-            self._tally(Group(dataset, part)).add([bytes([flag]) for flag in wrong], times)
+    def totals(self) -> dict[Key, Tally]:
+        for pattern, times in self._patterns.items():
+            key, wrong = pattern[: -self._models], pattern[-self._models :]
+            self._tally(key).add([bytes([flag]) for flag in wrong], times)
         self._patterns.clear()
         return self._tallies
 
-    def _tally(self, group: Group) -> Tally:
-        if group not in self._tallies:
-            self._tallies[group] = Tally(self._models)
-        return self._tallies[group]
+    def _tally(self, key: Key) -> Tally:
+        if key not in self._tallies:
+            self._tallies[key] = Tally(self._models)
+        return self._tallies[key]
