@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -152,6 +153,11 @@ def test_long_names_break_only_between_words(tables):
     source = tables["named"].render("latex")
     assert set(re.findall(r"(.)\\allowbreak", source)) == {"_", "."}
     assert r"\makebox" not in source
+
+
+def test_inputs_wrap_before_a_table_is_cut_into_blocks():
+    source = table(Path(__file__).parents[2] / "examples" / "theorems.csv").render("latex")
+    assert source.count(r"\toprule") == 1 and r"\parbox" in source
 
 
 def test_a_wide_table_repeats_its_names_in_each_block(tables):

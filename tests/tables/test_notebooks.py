@@ -111,3 +111,8 @@ def test_the_plot_groups_by_data_set_and_tells_equal_names_apart():
     drawn = {segment[0, 1]: tuple(segment[:, 0]) for segment in axes.collections[0].get_segments()}
     wanted = [(float(row["lower"]), float(row["upper"])) for row in result.rows]
     assert [drawn[height] for height in (2, 6, 3, 7, 4)] == wanted
+
+
+def test_the_plots_caption_explains_only_what_is_drawn():
+    drawing = table(RESULTS, pivot=True, bold=True, baseline="a").plot()
+    assert drawing.get_supxlabel().split() == table(RESULTS).caption.split()

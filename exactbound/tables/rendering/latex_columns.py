@@ -11,8 +11,10 @@ from exactbound.tables.rendering.layout import ABSENT, Column, columns
 _BLOCK_WIDTH = 48.0
 _GAP = 0.9
 # Names wrap at the first of these that lets the table fit.
-_NAME_WIDTHS = (27, 25, 23, 21, 19, 17, 15)
+_NAME_WIDTHS = (27, 25, 23, 21, 19, 17, 15, 13)
 _NAME_WIDTHS_IN_BLOCKS = (19, 17, 15, 13, 11, 9)
+# A theorem's inputs are a list, which wraps better than a name does.
+_INPUTS_SHARE = 0.7
 _NUMBER_WIDTH = 22.0
 _HEADING_WIDTH = 8.0
 _INDENT = 1.0
@@ -36,7 +38,7 @@ Block = list[SetColumn]
 
 
 def whole(contents: Contents) -> Block:
-    return [_set(column, WIDEST_WORD) for column in _titled(contents)]
+    return [_set(column, _NUMBER_WIDTH if column.numeric else WIDEST_WORD) for column in _titled(contents)]
 
 
 def blocks(contents: Contents) -> list[Block]:
@@ -46,7 +48,8 @@ def blocks(contents: Contents) -> list[Block]:
     numbers = {place: _set(column, _NUMBER_WIDTH) for place, column in enumerate(shown) if column.numeric}
 
     def wrapped_at(limit: float) -> Block:
-        return [numbers.get(place) or _set(column, limit) for place, column in enumerate(shown)]
+        limits = [limit if place < count else _INPUTS_SHARE * limit for place in range(len(shown))]
+        return [numbers.get(place) or _set(column, limits[place]) for place, column in enumerate(shown)]
 
     for limit in _NAME_WIDTHS:
         if _width(block := wrapped_at(limit)) <= _BLOCK_WIDTH:
@@ -106,13 +109,12 @@ def _width(block: Block) -> float:
 
 
 def _set(column: Column, limit: float) -> SetColumn:
-    if column.numeric:
-        limit = _NUMBER_WIDTH
     widths = [_cell_width(column, row) for row in range(len(column.cells))]
     widest_word = _NUMBER_WIDTH / 2 if column.numeric else WIDEST_WORD
     parts = {row: pieces(column.cells[row], widest_word) for row, each in enumerate(widths) if each > limit}
     # A word stays whole, even if its column must grow.
-    limit = max([limit, *(_SLACK * width(part) + _INDENT for each in parts.values() for part in each)])
+    limit = max([limit, *(widths[row] for row, each in parts.items() if len(each) == 1)])
+    limit = max([limit, *(_SLACK * width(part) + _INDENT for each in parts.values() if len(each) > 1 for part in each)])
     cells, lines = [], []
     for row, text in enumerate(column.cells):
         if widths[row] > limit:

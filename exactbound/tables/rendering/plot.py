@@ -4,10 +4,11 @@ import io
 import math
 import textwrap
 import warnings
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from exactbound.errors import MissingExtra
-from exactbound.tables.model import Contents, Entry, Group
+from exactbound.tables.model import Contents, Entry, Group, Style
 from exactbound.tables.rendering.caption import caption
 from exactbound.tables.rendering.compact import observed_error
 from exactbound.tables.rendering.layout import visible
@@ -31,7 +32,9 @@ def figure(contents: Contents) -> "Figure":
     heights, headings = _heights(contents)
     count, scale = max(heights), 100 if contents.percent else 1
     named = len(heights) <= _NAMED_ROWS
-    words = textwrap.wrap(caption(contents), 120, break_on_hyphens=False)
+    # The plot has no brackets, bold marks or differences for its caption to explain.
+    drawn = replace(contents, style=Style(caption=contents.style.caption), contrasts=[])
+    words = textwrap.wrap(visible(caption(drawn)), 120, break_on_hyphens=False)
     rows_high = count if named else _NAMED_ROWS
     drawing = Figure(figsize=(7, 1.2 + 0.13 * len(words) + 0.26 * rows_high), layout="constrained")
     axes = drawing.subplots()
