@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import typer
 
 from exactbound.bounds.selection import selected
-from exactbound.cli.claims import Published, judge
+from exactbound.cli.claims import Published
 from exactbound.cli.output import Output
 from exactbound.cli.status import Status
 from exactbound.declarations.parameters import Given
@@ -14,6 +14,7 @@ from exactbound.inputs import DIGITS, warn_of_levels
 from exactbound.numerics.expressions import both
 from exactbound.numerics.rational import rational
 from exactbound.numerics.real import Real
+from exactbound.results.claims import judge
 from exactbound.results.confidence import confidence
 from exactbound.results.enclosure import Bound, Side, bound
 from exactbound.results.provenance import Risk
@@ -79,8 +80,8 @@ def state(
     chance = str(failure)
     summary: dict[str, object] = {"lower": lower, "upper": upper, "failure_probability": chance, "vacuous": vacuous}
     judgement = None if claim is None else judge(claim, bounds[0])
-    if judgement is not None:
-        lines.append(judgement.sentence)
+    if claim is not None and judgement is not None:
+        lines.append(claim.verdict(judgement))
         summary.update(judgement.fields)
     output.report(lines, {**summary, "theorem": theorem.name, **fields})
     if judgement is not None and not judgement.verified:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal, TypedDict, Unpack, overload
 
 from exactbound.bounds.anytime import ANYTIME
 from exactbound.bounds.holdout import HOLDOUT
@@ -15,6 +15,8 @@ from exactbound.errors import InvalidInput
 from exactbound.files.source import FilePath
 from exactbound.inputs import DEFAULT_DELTA, Count, Number, read_flag
 from exactbound.tables.certified import CertifiedTable, finished
+from exactbound.tables.checking.reading import read_paper
+from exactbound.tables.checking.report import CheckedTable, checked
 from exactbound.tables.computing import Display, delta_text
 from exactbound.tables.contrasts import with_contrasts
 from exactbound.tables.labels import told_apart
@@ -25,6 +27,46 @@ from exactbound.tables.reading.request import Request
 from exactbound.tables.style import read_style
 
 
+class _Options(TypedDict, total=False):
+    """For type checkers, to which `check` decides what `table` returns."""
+
+    delta: Number | None
+    confidence: Number | None
+    examples: Count | Mapping[str, Count] | None
+    theorem: str | None
+    best_of: Count | None
+    anytime: bool
+    sides: str
+    simultaneous: bool
+    accuracy: bool
+    percent: bool
+    places: Count | None
+    significant: Count | None
+    pivot: bool
+    compact: bool
+    bold: bool
+    baseline: str | None
+    caption: str | None
+    label: str | None
+    columns: Mapping[str, str | Sequence[str] | None] | None
+    metric: str | None
+    rate_unit: str | None
+    rate_places: Count | None
+    decimal: str | None
+    encoding: str | None
+    sheet: str | None
+
+
+@overload
+def table(
+    source: FilePath | Iterable[Any], *, check: Literal[False] = False, **options: Unpack[_Options]
+) -> CertifiedTable: ...
+@overload
+def table(source: FilePath | Iterable[Any], *, check: Literal[True], **options: Unpack[_Options]) -> CheckedTable: ...
+@overload
+def table(
+    source: FilePath | Iterable[Any], *, check: bool, **options: Unpack[_Options]
+) -> CertifiedTable | CheckedTable: ...
 def table(
     source: FilePath | Iterable[Any],
     *,
@@ -53,7 +95,8 @@ def table(
     decimal: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
-) -> CertifiedTable:
+    check: bool = False,
+) -> CertifiedTable | CheckedTable:
     """Bound the true error of each classifier in a file of results, by default by the Clopper–Pearson interval.
 
     A row has a `name`, its `examples`, and one of `errors`, `correct`, `error rate` and `accuracy`, under those
@@ -111,11 +154,15 @@ def table(
         That of a text file, such as "cp1251".
     sheet : str, optional
         The sheet of a workbook.
+    check : bool, optional
+        Judge the bounds that the source already prints, in columns such as `lower`, `upper` or `95% CI`. Those three
+        forms have the roles "lower", "upper" and "interval". A confidence in a header takes the default's place.
 
     Returns
     -------
     CertifiedTable
         Its `notes` say what was skipped or assumed. Those that bear on the numbers are warnings too.
+        With `check`, it is a report with `verdict`, `rows` and `notes`, which is true if all bounds are safe.
 
     Notes
     -----
@@ -146,6 +193,15 @@ def table(
         sheet=sheet,
         wants_pairs=style.bold or style.baseline is not None,
     )
+    if read_flag("check", check):
+        layout = {"pivot": pivot, "compact": compact, "bold": bold, "baseline": baseline, "caption": caption}
+        refuse_beside_check({**layout, "label": label, "metric": metric, "sides": sides != "both"})
+        is_default = confidence is None and (delta is None or delta is DEFAULT_DELTA)
+        paper = read_paper(source, request, None if is_default else level, display.accuracy)
+        paper.simultaneous |= at_once
+        if candidates is not None:
+            paper.entries = _as_selected(paper.entries, candidates)
+        return checked(paper, display)
     entries, notes, identities = gather(source, request)
     if candidates is not None:
         entries = _as_selected(entries, candidates)
@@ -154,6 +210,12 @@ def table(
         notes.append("rates such as sensitivity and recall count successes, so the table is as with --accuracy")
     contents = with_contrasts(told_apart(entries), level, at_once, display, style, notes)
     return finished(contents, notes, identities)
+
+
+def refuse_beside_check(options: Mapping[str, object]) -> None:
+    for name, value in options.items():
+        if value not in (None, False):
+            raise InvalidInput(f"--check judges the bounds that the file prints, and makes no table; drop --{name}")
 
 
 def _chosen_theorem(name: str | None, anytime: bool) -> Theorem | None:

@@ -25,6 +25,7 @@ from exactbound.cli.options import (
     Significant,
     headers_by_role,
 )
+from exactbound.cli.status import Status
 from exactbound.cli.streams import check_standard_output
 from exactbound.errors import DoubtfulInput, InvalidInput
 from exactbound.inputs import DIGITS, refusal
@@ -32,8 +33,10 @@ from exactbound.registry import TABLE_THEOREMS
 
 if TYPE_CHECKING:
     from exactbound.tables import CertifiedTable
+    from exactbound.tables.checking.report import CheckedTable
 
 TABLES_PANEL = "Tables and certificates"
+_STATUSES = {"verified": Status.DONE, "refuted": Status.REFUTED, "undecided": Status.UNDECIDED}
 
 
 def _text(flag: str, metavar: str, meaning: str, panel: str | None = None) -> object:
@@ -48,7 +51,9 @@ _IN, _LAYOUT, _OUT = READING_PANEL, "Layout", "Output"
 Sides = Annotated[str, _text("--sides", "S", "both, upper or lower, of the quantity shown.")]
 Accuracy = Annotated[bool, typer.Option("--accuracy", help="Bound the accuracy, not the error rate.")]
 Percent = Annotated[bool, typer.Option("--percent", help="Show percentages, not fractions.")]
-Format = Annotated[str | None, _text("--format", "F", "text, latex, markdown, csv or json.", _OUT)]
+Format = Annotated[
+    str | None, _text("--format", "F", "text, latex, tabular (bare LaTeX), markdown, csv or json.", _OUT)
+]
 OutputPath = Annotated[str | None, _text("--output", "OUT", "Write the table here; the ending sets the format.", _OUT)]
 Certificate = Annotated[str | None, _text("--certificate", "OUT", "Write a certificate for 'verify'.", _OUT)]
 Plot = Annotated[str | None, _text("--plot", "OUT", "Draw the intervals, as .png, .pdf or .svg.", _OUT)]
@@ -96,13 +101,25 @@ class Destination:
         with writing_together(result._files(self.output, self.format, self.certificate, self.plot)):
             for note in result.notes:
                 print(f"note: {note}", file=sys.stderr)
-            if self.format == "csv":
+            if self.format in ("csv", "tabular"):
                 print(result.caption, file=sys.stderr)
             if self.output is None:
                 # The other formats are files, which must hold the same names in any locale.
                 if self.format != "text" and isinstance(sys.stdout, io.TextIOWrapper):
                     sys.stdout.reconfigure(encoding="utf-8")
                 print(result.render(self.format), end="", flush=True)
+
+    def report(self, result: "CheckedTable") -> None:
+        """Ends the command with the status of the verdict."""
+        from exactbound.files.writer import writing_together
+
+        text = result.render(self.format)
+        with writing_together({} if self.output is None else {self.output: text.encode()}):
+            for note in result.notes:
+                print(f"note: {note}", file=sys.stderr)
+            if self.output is None:
+                print(text, end="", flush=True)
+        raise typer.Exit(_STATUSES[result.verdict])
 
 
 def doubts_left_to_notes() -> AbstractContextManager[object]:
@@ -129,6 +146,9 @@ def table(
     sides: Sides = "both",
     simultaneous: Annotated[
         bool, typer.Option("--simultaneous", help="Share delta, so all rows hold at once.")
+    ] = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="Judge the bounds that the file prints. Exits with 1 if any is not safe.")
     ] = False,
     accuracy: Accuracy = False,
     percent: Percent = False,
@@ -167,14 +187,20 @@ def table(
 
     The columns are name, examples, and one of errors, correct, error rate and accuracy.
 
+    With --check, the file also has bounds, in columns such as lower and upper, or 95% CI.
+
     Example: exactbound table results.csv --places 4 --output table.tex --certificate cert.json
     """
     from exactbound import tables
+    from exactbound.tables.results_table import refuse_beside_check
 
+    if check:
+        refuse_beside_check({"certificate": certificate, "plot": plot})
     destination = Destination.chosen(format, as_json, output, certificate, plot, files)
     with doubts_left_to_notes():
         result = tables.table(
             files,
+            check=check,
             theorem=theorem,
             best_of=best_of,
             anytime=anytime,
@@ -201,7 +227,10 @@ def table(
             confidence=confidence,
             examples=_sizes(examples or []),
         )
-    destination.deliver(result)
+    if isinstance(result, tables.CertifiedTable):
+        destination.deliver(result)
+    else:
+        destination.report(result)
 
 
 def _sizes(given: list[str]) -> str | dict[str, str] | None:
