@@ -141,8 +141,9 @@ class Separator:
         form: Form | None = "interval" if has_intervals else heading.form
         if column in self.rate_columns and not has_intervals:
             return None
-        if form is None or (cells and not any(character.isdigit() for cell in cells for character in cell)):
-            return None  # a column of words, such as one that names each row's kind of bound
+        names_methods = column_key(self.table.columns[column]) == "bound" and not any(map(is_number, cells))
+        if form is None or (names_methods and not has_intervals):
+            return None
         if heading.is_deviation and (form == "margin" or any(p.margin for cell in cells if (p := split(cell)))):
             return self._pass_over(column, "a standard error or deviation is no bound")
         if role is None and self._is_displaced(form):
