@@ -1,35 +1,41 @@
-"""Check an exactbound certificate: python verify.py CERTIFICATE [--json]
+"""Check an exactbound certificate: python verify.py CERTIFICATE [--table FILE] [--json]
 
 This file runs alone on the standard library and shares no code with the library that writes
 certificates. It never computes a bound. It puts each claimed value into the theorem's inequality
 and decides that inequality by sums with directed rounding, or by integers where it is a tie.
 Each theorem is one rule: a subclass of `Row`, listed in `RULES`.
+With --table it also holds a printed table to the certificate. No proof depends on that part, which comes last.
 docs/tables.md gives the format, and docs/certificates.md the error analysis.
 
-Exit status: 0 verified, 1 refuted, 2 not a certificate or no report written, 3 undecided, 70 a bug,
-130 interrupted, 141 the report's reader went away.
+Exit status: 0 verified, 1 refuted or not the table certified, 2 unreadable input or no report written,
+3 undecided, 70 a bug, 130 interrupted, 141 the report's reader went away.
 """
 
 from __future__ import annotations
 
 import argparse
+import csv
 import decimal
+import html
+import io
 import json
 import math
 import os
 import re
 import sys
 import traceback
+import unicodedata
 from abc import ABC, abstractmethod
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from bisect import bisect_right
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property, lru_cache, wraps
-from itertools import count
+from functools import cached_property, lru_cache, partial, wraps
+from itertools import accumulate, compress, count, groupby
 from typing import Any, ClassVar, NoReturn, TextIO, TypeVar
 
 FORMAT = "exactbound-certificate"
@@ -49,6 +55,7 @@ EXTRA_DIGITS = (15, 50, 200, 420, 600)  # tried in turn, beyond the digits of th
 MAX_CATONI_DIGITS = 100_000  # which only tiny exponents can afford
 MAX_WORK = 5 * 10**9  # for one claim, in the units of `spend`
 
+MAX_NESTING = 100  # of groups in LaTeX; past it a table is not read
 SUM_DIGITS = MAX_CHARACTERS + 100  # in sums of shares and of failure probabilities
 INTEGRAL_FROM = 2000  # times the digits: the counts from which an integral is quicker than its sum
 # At up to so many digits, a sum that may stop early stays the quicker up to so large a count.
@@ -56,7 +63,7 @@ FEW_DIGITS, SHORT_SUMS_BELOW = 100, 4 * 10**6
 
 
 class InvalidCertificate(ValueError):
-    """The input is not a certificate that this checker understands in full."""
+    """The input is not a certificate that this checker understands in full, or a file cannot be read."""
 
 
 class BeyondLimits(Exception):
@@ -703,6 +710,10 @@ class Row(ABC):
         """Tell whether the inputs allow for every error rate in this range. A rule that takes a rate overrides it."""
         return False
 
+    def observed_error(self) -> Fraction | None:
+        """Return the error rate that a table shows before the bounds, if no rate was reported."""
+        return None
+
     def fits(self, a: Row, b: Row) -> bool:
         """Tell whether this can be a comparison of those rows. A rule for a difference overrides it."""
         return False
@@ -786,6 +797,9 @@ class CountRow(Row):
     def covers(self, least: Fraction, greatest: Fraction) -> bool:
         fewest, most = math.ceil(least * self.trials), math.floor(greatest * self.trials)
         return self.errors[0] <= fewest <= most <= self.errors[1]
+
+    def observed_error(self) -> Fraction | None:
+        return Fraction(self.errors[0], self.trials) if self.trials else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -949,6 +963,9 @@ class StochasticRow(Row):
 
     def covers(self, least: Fraction, greatest: Fraction) -> bool:
         return self.error >= greatest
+
+    def observed_error(self) -> Fraction:
+        return self.error
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -1236,6 +1253,9 @@ class LossRow(LikelihoodRow):
     def covers(self, least: Fraction, greatest: Fraction) -> bool:
         return self.mean[0] <= least and greatest <= self.mean[1]
 
+    def observed_error(self) -> Fraction:
+        return self.mean[1]
+
     def conditions(self) -> list[str]:
         return ["each loss lies in [0, 1]"]
 
@@ -1469,9 +1489,10 @@ def read_row(where: str, found: object, delta: Number | None, version: int, earl
     if not compares:
         return rule(label=row_label(name, found, fields), name=name, **inputs)
     comparison = read_comparison(where, found, earlier)
-    group = {key: part for key, part in zip(("dataset", "slice"), comparison.a.group, strict=True) if part is not None}
+    inputs["dataset"], inputs["slice"] = comparison.a.group
+    group = {key: inputs[key] for key in ("dataset", "slice") if inputs[key] is not None}
     label = row_label(name, found | group, {**fields, "for": Field(read_text)})
-    return rule(label=label, name=name, comparison=comparison, **(inputs | group))
+    return rule(label=label, name=name, comparison=comparison, **inputs)
 
 
 def read_comparison(where: str, found: dict[str, Any], earlier: Sequence[Row]) -> Comparison:
@@ -1596,6 +1617,20 @@ class UnclaimedRow:
 
 
 @dataclass(frozen=True)
+class TableReport:
+    matches: bool
+    bounds_matched: int
+    bounds_certified: int
+    mismatches: list[str]
+    notes: list[str]  # on what was not checked
+
+    def summary(self) -> str:
+        verdict = "The table is the one certified." if self.matches else "The table is NOT the one certified."
+        counts = f"Bounds printed as certified: {self.bounds_matched} of {self.bounds_certified}."
+        return " ".join([verdict, counts, *self.notes])
+
+
+@dataclass(frozen=True)
 class Report:
     verdict: str  # "verified", "refuted" or "undecided"
     claims: list[JudgedClaim]
@@ -1604,6 +1639,7 @@ class Report:
     unclaimed_rows: list[UnclaimedRow] = field(default_factory=list)  # nothing is proved of these
     failure_probability: str | None = None  # that of the guarantee, rounded up; only when verified
     warning: str | None = None
+    table: TableReport | None = None  # only if one was given
 
     @property
     def exit_status(self) -> int:
@@ -1616,21 +1652,23 @@ class Report:
         lines = [f"{c.verdict:9}  {c.statement}" + (f": {c.reason}" if c.reason else "") for c in self.claims]
         lines += [f"unclaimed  {row.label}: nothing is proved of rows[{row.row}]" for row in self.unclaimed_rows]
         proved = [claim for claim in self.claims if claim.verdict == "verified"]
-        summary = f"Certificate {self.verdict}."
+        summary = f"Certificate {'with table ' if self.table else ''}{self.verdict}."
         if self.claims:
             summary += f" Values proved safe: {len(proved)} of {len(self.claims)}."
         if self.unclaimed_rows:
             summary += f" Rows with no claim, of which nothing is proved: {len(self.unclaimed_rows)}."
         if self.warning:
             summary += f" Warning: {self.warning}"
+        if self.table:
+            lines += [*(f"mismatch   {mismatch}" for mismatch in self.table.mismatches), self.table.summary()]
         lines += [*self.problems, summary]
         if self.guarantee:
             lines.append(self.guarantee)
         return "\n".join(lines)
 
 
-def statement(claim: Claim, display: dict[str, Any]) -> str:
-    accuracy = display["quantity"] == "accuracy"
+def shown_value(claim: Claim, quantity: str, percent: bool) -> str:
+    accuracy = quantity == "accuracy"
     value, prefix = Decimal(claim.value.text), ""
     exact = contexts(3 * MAX_CHARACTERS)[1]
     if accuracy and claim.row.is_difference:
@@ -1638,13 +1676,18 @@ def statement(claim: Claim, display: dict[str, Any]) -> str:
     elif accuracy and abs(claim.value.exponent) <= MAX_CHARACTERS:
         value = exact.subtract(1, value)
     elif accuracy:
-        prefix = "100% - " if display["percent"] else "1 - "
-    if display["percent"]:
+        prefix = "100% - " if percent else "1 - "
+    if percent:
         value = exact.scaleb(value, 2)
     plain = abs(claim.value.exponent) <= MAX_CHARACTERS and (accuracy or "e" not in claim.value.text.lower())
     shown = prefix + format(value, "f" if plain else "e")
-    if display["percent"]:
+    if percent:
         shown += " percentage points" if claim.row.is_difference else "%"
+    return shown
+
+
+def statement(claim: Claim, display: dict[str, Any]) -> str:
+    accuracy, shown = display["quantity"] == "accuracy", shown_value(claim, display["quantity"], display["percent"])
     relations = {"upper": ">=", "lower": "<="} if accuracy else {"upper": "<=", "lower": ">="}
     subject = claim.row.subject.format("accuracy" if accuracy else claim.row.error_name)
     if comparison := claim.row.comparison:
@@ -1773,8 +1816,902 @@ def judge_all(claims: list[Claim], display: dict[str, Any]) -> list[JudgedClaim]
     return judged
 
 
-def verify(certificate: object) -> Report:
-    """Check a certificate given as parsed JSON. Raise InvalidCertificate if it is not one."""
+# ---- Reading a printed table: LaTeX, Markdown, CSV and plain text all become grids of cells ----
+
+
+@dataclass
+class Cell:
+    text: str = ""
+    is_bold: bool = False  # in any part
+    unknown: list[str] = field(default_factory=list)  # markup whose effect this checker cannot tell
+
+
+@dataclass
+class Grid:
+    line: int  # of the file
+    rows: list[list[Cell]]  # the first holds the headings
+    unknown: list[str] = field(default_factory=list)  # markup that bears on all of it
+
+
+@dataclass
+class PrintedTable:
+    """A long or wide table has several grids."""
+
+    grids: list[Grid]
+    caption: str = ""
+    is_csv: bool = False
+
+
+@dataclass
+class TexGroup:
+    """What stands in braces, or in an environment."""
+
+    name: str  # "" for braces
+    line: int
+    nodes: list[str | TexGroup] = field(default_factory=list)
+    is_closed: bool = False
+    holds_table: bool = False
+
+
+TEX_TOKEN = re.compile(
+    r"""(?P<unprinted> %[^\n]*\n?[ \t]*
+        | \\begin\{(?P<verbatim>comment|[vV]erbatim\*?|lstlisting|minted)\}.*?(?:\\end\{(?P=verbatim)\}|\Z)
+        | \\verb\*?(?P<fence>[^A-Za-z])[^\n]*?(?P=fence) | \\(?:url|href)\{[^{}]*\}
+        | \\let\\\\\\tabularnewline | \\hangindent=[0-9.]+em )
+    | \\(?P<edge>begin|end)\s*\{(?P<environment>[^{}]+)\}
+    | (?P<newline> (?:\\\\\*?|\\tabularnewline\b)(?:\s*\[[^\]]*\])? )
+    | \\ensuremath\{(?:-|\^\\circ)\}
+    | (?P<command> \\char34 | \\if0 | \\[A-Za-z]+ )\*?\s*
+    | \\. | \s+ | -{1,3} | [A-Za-z0-9.]+ | .""",
+    re.VERBOSE | re.DOTALL,
+)
+TEX_GRIDS = {"tabular": "ox", "longtable": "ox", "tabular*": "xox", "tabularx": "xox"}  # with their settings
+TEX_FLOATS = ("table", "table*", "exactboundtable", "sidewaystable", "sidewaystable*", "wraptable", "center")
+TEX_PANELS = ("minipage", "subtable")
+TEX_BOLD_SWITCHES = (r"\bfseries", r"\bf", r"\boldmath")
+TEX_BOLD = (r"\textbf", r"\mathbf", r"\bm", r"\boldsymbol")
+# The commands that change only the looks, by the arguments that they do not print: x is {...}, o [...] and p (...).
+TEX_STYLES = {
+    "\\" + name: settings
+    for settings, names in {
+        "": "tiny scriptsize footnotesize small normalsize large Large centering raggedright raggedleft arraybackslash "
+        "textrm textsf texttt textit textsl textsc textup textnormal emph text mathrm mathsf mathtt mathit ensuremath "
+        "rmfamily sffamily ttfamily itshape scshape mbox hbox vbox centerline num left right ( ) - / ! strut relax "
+        "allowbreak unskip noindent protect hline endhead endfirsthead endfoot endlastfoot hfill hfil par smallskip "
+        "medskip bigskip clearpage newpage pagebreak nopagebreak begingroup endgroup selectfont",
+        "o": "toprule midrule bottomrule addlinespace makecell thead shortstack caption",
+        "oo": "makebox",
+        "x": "label cline extracolsep noalign hspace vspace phantom hphantom vphantom adjustbox",
+        "xo": "scalebox",
+        "ox": "rotatebox",
+        "opx": "cmidrule",
+        "ooox": "parbox",
+        "xx": "resizebox setlength fontsize",
+        "oxx": "rule",
+        "xxx": "specialrule",
+    }.items()
+    for name in names.split()
+}
+TEX_CHARACTERS = {
+    "\\" + pair[:-1]: pair[-1]
+    for pairs in (
+        "alphaα betaβ gammaγ deltaδ varepsilonε zetaζ etaη thetaθ iotaι kappaκ lambdaλ muμ nuν xiξ piπ rhoρ sigmaσ",
+        "tauτ upsilonυ varphiφ chiχ psiψ omegaω GammaΓ DeltaΔ ThetaΘ LambdaΛ XiΞ PiΠ SigmaΣ UpsilonΥ PhiΦ PsiΨ OmegaΩ",
+        "times× pm± leq≤ le≤ geq≥ ge≥ approx≈ rightarrow→ infty∞ cdot· dagger† ddagger‡ surd√ ellℓ bullet•",
+        'ssß aeæ AEÆ oeœ OEŒ oø OØ lł LŁ iı jȷ && %% ## __ {{ }} $$ char34" ensuremath{-}− ensuremath{^\\circ}°',
+        "textbackslash\\ textasciitilde~ textasciicircum^ textless< textgreater> textbar| textendash– textemdash—",
+        "textquoteleft‘ textquoteright’ textquotedblleft“ textquotedblright” textminus−",
+    )
+    for pair in pairs.split()
+} | {"--": "–", "---": "—", "$": ""}
+TEX_SPACES = ("~", "\\\\", "\\ ", "\\\n", r"\,", r"\:", r"\;", r"\quad", r"\qquad", r"\newline")
+TEX_ACCENTS = {
+    "\\" + pair[0]: pair[1]
+    for pair in re.findall(
+        "..", "`\u0300'\u0301^\u0302~\u0303=\u0304u\u0306.\u0307\"\u0308r\u030aH\u030bv\u030cd\u0323c\u0327"
+    )
+}
+TEX_SCRIPTS = {r"\textsuperscript": "⁰¹²³⁴⁵⁶⁷⁸⁹", r"\textsubscript": "₀₁₂₃₄₅₆₇₈₉"}
+
+
+def tex_tokens(text: str) -> Iterator[tuple[re.Match[str], int]]:
+    """Yield each token that may be printed, with its line."""
+    line, hidden = 1, 0  # the depth of conditionals, from an \iffalse on
+    for match in TEX_TOKEN.finditer(text):
+        command = match["command"] or ""
+        if command in (r"\iffalse", r"\if0") or (hidden and re.fullmatch(r"\\if(?!f$|thenelse$).*", command)):
+            hidden += 1
+        elif hidden and (command == r"\fi" or (command == r"\else" and hidden == 1)):
+            hidden -= 1
+        elif not hidden and match["unprinted"] is None:
+            yield match, line
+        line += match[0].count("\n")
+
+
+def tex_tree(text: str) -> TexGroup:
+    root = TexGroup("document", 1)
+    stack = [root]
+    for match, line in tex_tokens(text):
+        name = match["environment"] or ""
+        if match[0] == "{" or match["edge"] == "begin":
+            group = TexGroup(name, line)
+            stack[-1].nodes.append(group)
+            stack.append(group)
+            if len(stack) > MAX_NESTING:
+                raise InvalidCertificate(f"cannot read the table: line {line} lies in over {MAX_NESTING} groups")
+            if name in TEX_GRIDS:
+                for around in stack:
+                    around.holds_table = True
+        elif match[0] == "}":
+            # A definition may open an environment that it does not close.
+            while len(stack) > 1 and stack.pop().name:
+                pass
+        elif match["edge"] == "end" and name == stack[-1].name:
+            if name == "document":
+                break
+            stack.pop().is_closed = True
+        else:
+            stack[-1].nodes.append("\\\\" if match["newline"] else match["command"] or match[0])
+    return root
+
+
+def is_space(node: str | TexGroup) -> bool:
+    return isinstance(node, str) and node.isspace()
+
+
+def tex_argument(nodes: deque[str | TexGroup]) -> list[str | TexGroup]:
+    """Take the next argument off the front."""
+    while nodes and is_space(nodes[0]):
+        nodes.popleft()
+    if not nodes:
+        return []
+    first = nodes.popleft()
+    return first.nodes if isinstance(first, TexGroup) and not first.name else [first]
+
+
+def drop_settings(nodes: deque[str | TexGroup], settings: str) -> None:
+    for kind in settings:
+        opening, closing = "[]" if kind == "o" else "()"
+        if kind == "x":
+            tex_argument(nodes)
+        elif nodes and nodes[0] == opening:
+            while nodes and nodes.popleft() != closing:
+                pass
+
+
+def tex_cell(content: Iterable[str | TexGroup], is_bold: bool = False) -> Cell:
+    """Return what this prints."""
+    nodes, parts = deque(content), []
+    while nodes:
+        node = nodes.popleft()
+        if isinstance(node, TexGroup):
+            parts.append(tex_inner_group(node, is_bold))
+        elif node in TEX_BOLD_SWITCHES:
+            is_bold = True
+        elif node in TEX_BOLD:
+            parts.append(tex_cell(tex_argument(nodes), is_bold=True))
+        elif node in TEX_STYLES:
+            drop_settings(nodes, TEX_STYLES[node])
+            # A box or a gap parts the digits on its two sides.
+            parts.append(Cell(" " if TEX_STYLES[node] else ""))
+        elif node == r"\multicolumn" and tex_argument(nodes) == ["1"]:
+            parts.append(Cell(unknown=tex_column_doubts(tex_argument(nodes))))
+        elif node in TEX_ACCENTS or node in TEX_SCRIPTS:
+            parts.append(tex_marked(node, tex_cell(tex_argument(nodes), is_bold)))
+        elif node in TEX_SPACES or node.isspace():
+            parts.append(Cell(" "))
+        elif node in TEX_CHARACTERS or not node.startswith("\\"):
+            text = TEX_CHARACTERS.get(node, node)
+            parts.append(Cell(text, is_bold and bool(text)))
+        else:
+            parts.append(Cell(" ", unknown=[node]))
+    unknown = [command for part in parts for command in part.unknown]
+    return Cell("".join(part.text for part in parts), any(part.is_bold for part in parts), unknown)
+
+
+def tex_inner_group(group: TexGroup, is_bold: bool) -> Cell:
+    nodes = deque(group.nodes)
+    drop_settings(nodes, "o" if group.name else "")
+    doubts = tex_column_doubts(tex_argument(nodes)) if group.name == "tabular" else []
+    if group.name not in ("", "tabular"):
+        doubts.append(group.name)
+    cell = tex_cell(nodes, is_bold)
+    return replace(cell, unknown=doubts + cell.unknown)
+
+
+def tex_marked(command: str, cell: Cell) -> Cell:
+    """Apply an accent, or raise or lower digits."""
+    if command in TEX_SCRIPTS:
+        if not re.fullmatch("[0-9]+", cell.text):
+            return replace(cell, unknown=[command])
+        return replace(cell, text="".join(TEX_SCRIPTS[command][int(digit)] for digit in cell.text))
+    if not cell.text:
+        return replace(cell, text=command[1])
+    letter = {"ı": "i", "ȷ": "j"}.get(cell.text[0], cell.text[0])
+    return replace(cell, text=letter + TEX_ACCENTS[command] + cell.text[1:])
+
+
+def tex_column_doubts(shape: Iterable[str | TexGroup]) -> list[str]:
+    """Return whatever in a shape such as @{}lrr might add to its cells, hide them, round them or make them bold."""
+    nodes, doubts = deque(shape), []
+    while nodes:
+        node = nodes.popleft()
+        if node in ("@", "!", ">", "<"):
+            # What it would do to a cell.
+            sample = tex_cell([*tex_argument(nodes), "0"])
+            if sample.text.strip() != "0" or sample.is_bold or sample.unknown:
+                doubts.append(f"{node}{{...}} in the shape of the columns")
+        elif node == "*":
+            tex_argument(nodes)
+            doubts += tex_column_doubts(tex_argument(nodes))
+        elif isinstance(node, str) and not re.fullmatch(r"[lcrpmbX|\s]+", node):
+            doubts.append(f"{node} in the shape of the columns")
+    return doubts
+
+
+def tex_grid(group: TexGroup, doubts: list[str]) -> tuple[Grid, str]:
+    """Return a tabular's cells, and the caption that a longtable has among them."""
+    nodes = deque(group.nodes)
+    drop_settings(nodes, TEX_GRIDS[group.name][:-1])
+    grid, caption = Grid(group.line, [], doubts + tex_column_doubts(tex_argument(nodes))), ""
+    if not group.is_closed:
+        grid.unknown.append(f"{group.name} without its end")
+    row: list[list[str | TexGroup]] = [[]]
+    for node in [*nodes, "\\\\"]:
+        if node == "&":
+            row.append([])
+        elif node != "\\\\":
+            row[-1].append(node)
+        else:
+            cells = [tex_cell(cell) for cell in row]
+            if len(row) == 1 and r"\caption" in row[0]:
+                caption += " " + cells[0].text
+            elif any(cell.text.strip() or cell.unknown for cell in cells):
+                grid.rows.append(cells)
+            row = [[]]
+    return grid, caption
+
+
+def tex_words(group: TexGroup) -> str:
+    """Return the text around the grids of a float: its caption and its notes."""
+    nodes: list[str | TexGroup] = []
+    for node in group.nodes:
+        if isinstance(node, str) or not node.holds_table:
+            nodes.append(node)
+        elif node.name not in (*TEX_GRIDS, *TEX_PANELS):
+            nodes.append(TexGroup("", node.line, [tex_words(node).replace("\\", " ") + " "]))
+        else:
+            nodes.append(TexGroup("", node.line))
+    return tex_cell(nodes).text
+
+
+def tex_tables(group: TexGroup, around: PrintedTable | None, doubts: list[str]) -> Iterator[PrintedTable]:
+    """Yield the tables that start in this group, and add its grids to those that they belong to."""
+    if group.name in TEX_PANELS or (group.name in TEX_FLOATS and around is None):
+        around = PrintedTable([], f"{around.caption if around else ''} {tex_words(group)}")
+        yield around
+    wrapper: list[str] = []  # the command that the next group would be an argument of, unless it prints it as it is
+    nodes = deque(group.nodes)
+    while nodes:
+        node = nodes.popleft()
+        if isinstance(node, str):
+            if node in TEX_BOLD_SWITCHES:
+                doubts = [*doubts, node]
+            elif node in TEX_STYLES or node.isspace():
+                drop_settings(nodes, TEX_STYLES.get(node, ""))
+                wrapper = []
+            elif node.startswith("\\"):
+                wrapper = [node]
+        elif node.name in TEX_GRIDS:
+            grid, caption = tex_grid(node, doubts)
+            table = around or PrintedTable([])
+            table.grids.append(grid)
+            table.caption += caption
+            if around is None:
+                yield table
+        elif node.holds_table:
+            yield from tex_tables(node, around, doubts if node.name else doubts + wrapper)
+
+
+def read_latex(text: str) -> list[PrintedTable]:
+    tables: list[PrintedTable] = []
+    for table in list(tex_tables(tex_tree(text), None, [])):
+        if tables and "(continued)" in table.caption.lower():
+            tables[-1].grids += table.grids
+            tables[-1].caption += table.caption
+        elif table.grids:
+            tables.append(table)
+    return tables
+
+
+MARKDOWN_UNPRINTED = re.compile(r"<!--.*?(?:-->|\Z)|^(```|~~~).*?(?:^\1|\Z)", re.DOTALL | re.MULTILINE)
+MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[-:| \t]+")
+MARKDOWN_BOLD = re.compile(r"\*\*(.+?)\*\*|(?<!\w)__(.+?)__(?!\w)|<(?:b|strong)>(.+?)</(?:b|strong)>")
+MARKDOWN_STYLE = re.compile(r"(?<!\w)([*_`$])(.+?)\1(?!\w)")
+PLAIN_RULE = re.compile(r"-{2,}(?: +-+)+ *")
+
+
+def markdown_cell(source: str) -> Cell:
+    text, marks = MARKDOWN_BOLD.subn(lambda match: "".join(match.groups("")), source)
+    return Cell(html.unescape(re.sub("<br ?/?>", " ", MARKDOWN_STYLE.sub(r"\2", text))), marks > 0)
+
+
+def markdown_row(line: str) -> list[Cell]:
+    return [markdown_cell(cell) for cell in line.strip().removeprefix("|").removesuffix("|").split("|")]
+
+
+def plain_rows(lines: list[str], rule: str) -> list[list[Cell]]:
+    """Give each word to the column in which a terminal shows its start."""
+    starts = [dashes.start() for dashes in re.finditer("-+", rule)]
+    rows = []
+    for line in lines:
+        widths = (2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in line)
+        places = [0, *accumulate(0 if unicodedata.combining(c) else n for c, n in zip(line, widths, strict=True))]
+        rows.append([Cell() for _ in starts])
+        for word in re.finditer(r"\S+", line):
+            column = bisect_right(starts, places[word.start()]) - 1
+            heading, cell = rows[0][column].text.strip(), rows[-1][column]
+            is_bound = INTERVAL.fullmatch(cell.text.strip()) or heading.endswith((" at least", " at most"))
+            if word[0] == "*" and is_bound:
+                cell.is_bold = True
+            else:
+                cell.text += " " + word[0]
+    return rows
+
+
+def ruled_tables(text: str, rule: re.Pattern[str]) -> Iterator[tuple[int, list[str], str]]:
+    """Yield the place, the lines and the caption of each table that has such a rule under its headings."""
+    paragraphs = []
+    for is_blank, numbered in groupby(enumerate(text.split("\n"), 1), lambda line: not line[1].strip()):
+        if not is_blank:
+            numbers, lines = zip(*numbered, strict=True)
+            heading = next((i for i, line in enumerate(lines[1:]) if rule.fullmatch(line)), len(lines))
+            paragraphs.append((numbers[0] + heading, lines[:heading], lines[heading:]))
+    for i, (line, before, table) in enumerate(paragraphs):
+        if table:
+            after = [words for _, words, other in paragraphs[i + 1 : i + 2] if not other]
+            # The paragraph above is a caption too, unless it is that of an earlier table.
+            is_above = i > 0 and not any(other for *_, other in paragraphs[max(i - 2, 0) : i])
+            above = [paragraphs[i - 1][1]] if is_above else []
+            yield line, list(table), " ".join(" ".join(words) for words in [*above, before, *after])
+
+
+def read_markdown(text: str) -> list[PrintedTable]:
+    # As an entity, an escaped character is no longer markup.
+    text = re.sub(r"\\([!-/:-@\[-`{-~])", lambda match: f"&#{ord(match[1])};", text)
+    text = MARKDOWN_UNPRINTED.sub(lambda match: "\n" * match[0].count("\n"), text)
+    return [
+        PrintedTable([Grid(line, [markdown_row(row) for row in (heading, *body)])], markdown_cell(caption).text)
+        for line, (heading, _, *body), caption in ruled_tables(text, MARKDOWN_RULE)
+    ]
+
+
+def read_plain(text: str) -> list[PrintedTable]:
+    return [
+        PrintedTable([Grid(line, plain_rows([heading, *body], rule))], caption)
+        for line, (heading, rule, *body), caption in ruled_tables(text, PLAIN_RULE)
+    ]
+
+
+def csv_text(text: str) -> str:
+    """Return text as a CSV file has it, but for the apostrophe that keeps a spreadsheet from running it."""
+    text = re.sub(r"[\x0b\x0c\x1c-\x1f\x85]|\r(?!\n)", lambda control: ascii(control[0])[1:-1], text)
+    is_guarded = re.match(r"'\s*[-=+@]", unicodedata.normalize("NFKC", text))
+    return text[1:] if is_guarded else text
+
+
+def read_csv(text: str) -> list[PrintedTable]:
+    delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
+    try:
+        lines = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True))
+    except csv.Error as error:
+        raise InvalidCertificate(f"cannot read the table as CSV: {error}") from None
+    rows = [[Cell(cell) for cell in line] for line in lines if "".join(line).strip()]
+    return [PrintedTable([Grid(1, rows)], is_csv=True)] if rows else []
+
+
+def read_tables(text: str, ending: str) -> list[PrintedTable]:
+    """Return the tables of a file, in the format that its ending names, or else in the one that its text suggests."""
+    first_words = set(re.split(r'[,;"\t\r]', text.lstrip().partition("\n")[0]))
+    if ending in (".csv", ".tsv") or (ending not in (".tex", ".md") and {"lower", "upper"} <= first_words):
+        return read_csv(text)
+    text = re.sub(r"\r\n?", "\n", text)
+    if ending == ".tex":
+        return read_latex(text)
+    if ending == ".md":
+        return read_markdown(text)
+    return read_markdown(text) or read_plain(text) or read_latex(text)
+
+
+# ---- Matching a printed table: each cell must be what the certificate has for its row and its column ----
+
+INPUT_HEADINGS = ("name", "dataset", "slice", "theorem", "inputs", "examples", "reported", "errors", "delta")
+BOUND_ROLES = ("result", "lower", "upper", "difference", "difference_lower", "difference_upper")
+CSV_HEADINGS = {
+    *("variant", "fewest_errors", "most_errors", "least_mean", "greatest_mean", "quantity", "scope", "bold", "paired"),
+    *("failure_probability", "lower", "upper", "difference_lower", "difference_upper"),
+    *(key for rule in RULES for key in (*rule.required, *rule.optional)),
+}
+ABSENT = ("", "-", "–", "—", "−")
+NUMERAL = r"[-+]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:e[-+]?[0-9]{1,17})?"
+INTERVAL = re.compile(rf"(?:({NUMERAL}%?) ?)?\[ ?({NUMERAL}%?) ?, ?({NUMERAL}%?) ?\]( ?%)?")
+# The stated probability of success, in the library's words or in an author's.
+CHANCE = rf"(?:1 ?- ?)?(?:{NUMERAL}(?:/[0-9]+|\^-?[0-9]+)?%?|delta|δ)"
+STATED_CHANCES = (
+    rf"probability (?:of )?(?:at least|≥|>=) ?({CHANCE}|\S*)",
+    rf"holds? (?:[a-z()]+ ){{0,8}}with probability (?:of )?({CHANCE})",
+    rf"confidence(?: level)?(?: of| is| ?[=:])?(?: at least)? ?({CHANCE})",
+    rf"(?<![0-9.])({NUMERAL}%) (?:(?:\S+-sided|exact|clopper\S+|simultaneous) )*(?:confidence|cis?\b|interval|bound)",
+)
+
+
+def as_printed(name: str) -> str:
+    """Return one spelling for all the texts that print alike. Case and punctuation still tell names apart."""
+    name = re.sub(r"\[U\+(10[0-9A-F]{4}|[0-9A-F]{4,5})\]", lambda code: chr(int(code[1], 16)), name)
+    visible = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(name.split()))
+    return unicodedata.normalize("NFC", visible).replace("\N{MICRO SIGN}", "μ")
+
+
+def unbroken(heading: str) -> str:
+    """Drop the spaces that may be only the line breaks of a long name in a heading."""
+    return re.sub(r"(?<=[_./-]) ", "", heading)
+
+
+def numerals(text: str) -> str:
+    """Return text in lower case, with signs, exponents and percentages each spelled in one way."""
+    text = " ".join(text.lower().replace("−", "-").split())
+    return re.sub(r"(?<=[-+]) (?=[0-9])| (?=%)", "", re.sub(r" ?× ?10\^", "e", text))
+
+
+def bare(text: str) -> str:
+    """Return an input without its spaces and its thousands separators. A dash in a range is "to"."""
+    text = re.sub(r"(?<=[0-9])[, ](?=[0-9]{3}(?![0-9]))", "", numerals(text))
+    return re.sub(r"–|(?<=[0-9])-(?=[0-9])", "to", text.replace(" ", ""))
+
+
+def printed_number(text: str, is_percent: bool = False) -> Number | None:
+    """Read a number as a fraction of 1."""
+    digits = re.sub(r"^(-?)\.", r"\g<1>0.", text.removeprefix("+").removesuffix("%"))
+    try:
+        number = read_number("a cell", digits)
+    except (InvalidCertificate, BeyondLimits):
+        return None
+    if not is_percent and not text.endswith("%"):
+        return number
+    return replace(number, exponent=number.exponent - 2) if DECIMAL.fullmatch(digits) else None
+
+
+def as_decimal(number: Number) -> Decimal:
+    return Decimal(f"{number.coefficient}e{number.exponent}")
+
+
+def is_same_number(text: str, certified: object) -> bool:
+    a, b = printed_number(text), printed_number(str(certified))
+    if a is None or b is None or a.coefficient <= 0 or b.coefficient <= 0:
+        return a is not None and b is not None and a.coefficient == b.coefficient == 0
+    return equal(a.product(), b.product())
+
+
+def is_same_input(text: str, certified: object) -> bool:
+    return bare(text) == bare(str(certified)) or is_same_number(bare(text), certified)
+
+
+def is_chance(text: str, rows: list[Row], simultaneous: bool) -> bool:
+    """Tell whether this is the probability that these rows hold, rounded down to 6 digits or more."""
+    if text in ("1-delta", "1-δ"):
+        return not any(row.further_risks() for row in rows)
+    number = printed_number(text.removeprefix("1-"))
+    if number is None or number.coefficient < 0 or number.exceeds_one():
+        return False
+    failure = failure_probability(rows, simultaneous)
+    most_failure, least_success = map(Decimal, shown_probabilities(failure))
+    stated = as_decimal(number) if DECIMAL.fullmatch(number.text) else number.ceiling()
+    is_complement = text.startswith("1-")
+    is_too_weak = stated > most_failure if is_complement else stated < least_success
+    if is_too_weak:
+        return False
+    if DECIMAL.fullmatch(number.text):
+        allowed = stated if is_complement else contexts(SUM_DIGITS)[0].subtract(1, stated)
+        if failure <= allowed:
+            return True
+    # The failure was rounded up, so a tie needs fractions.
+    try:
+        success = 1 - number.fraction() if is_complement else number.fraction()
+        for together in [rows] if simultaneous else [[row] for row in rows]:
+            risks = [risk.fraction() for row in together for risk in row.further_risks().values()]
+            if overspent([success, together[0].delta.fraction(), *risks]):
+                return False
+    except BeyondLimits:
+        return False
+    return True
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    role: str
+    title: str | None = None  # of its dataset and slice, in a pivoted table
+    baseline: str | None = None
+    lacks_unit: bool = False  # if so, a percentage in it needs its own sign
+
+
+@dataclass
+class Findings:
+    """A bound is known by its row in the certificate and its side."""
+
+    problems: list[str] = field(default_factory=list)
+    printed: Counter[tuple[int, str]] = field(default_factory=Counter)  # how many cells stand for each bound
+    matched: set[tuple[int, str]] = field(default_factory=set)
+    strays: int = 0  # cells of bounds in rows that the certificate lacks
+    states_probability: bool = False
+
+    def add(self, grid: Grid, problem: str) -> None:
+        self.problems.append(f"the table at line {grid.line}: {problem}")
+
+    def is_mostly_certified(self) -> bool:
+        return 2 * len(self.matched) >= max(self.printed.total() + self.strays, 1)
+
+
+class TableCheck:
+    """Holds printed tables to a certificate, and collects what does not match."""
+
+    def __init__(self, certificate: dict[str, Any], rows: list[Row], claims: list[Claim], is_csv: bool) -> None:
+        self.fields, self.rows, self.is_csv = certificate["rows"], rows, is_csv
+        self.delta, self.simultaneous = certificate.get("delta"), certificate["simultaneous"]
+        display = certificate["display"]
+        self.quantity, self.percent, self.marks_bold = display["quantity"], display["percent"], "bold" in display
+        self.results = [index for index, row in enumerate(rows) if not row.is_difference]
+        self.are_losses = all(rows[index].error_name == "loss" for index in self.results)
+        # By the side of the quantity shown.
+        self.claims = {(c.index, self.shown_side(c.side)): c for c in claims if not c.row.is_for_bold}
+        self.claimed = list({claim.index: claim.row for claim in claims}.values())
+        self.chances: dict[tuple[str, int | None], bool] = {}
+        self.beaten = {row.comparison.indices[0] for row in rows if row.comparison and row.is_for_bold}
+        self.differences = {
+            (row.comparison.indices[0], self.name(row.comparison.b.name)): index
+            for index, row in enumerate(rows)
+            if row.comparison and not row.is_for_bold
+        }
+        self.baselines = {name for _, name in self.differences}
+        self.names = {self.name(rows[index].name) for index in self.results}
+        self.titles = {self.title(rows[index].group) for index in self.results} - {""}
+        self.by_key: dict[tuple[str, str], list[int]] = defaultdict(list)
+        for index in self.results:
+            self.by_key[self.name(rows[index].name), self.title(rows[index].group)].append(index)
+            if self.delta is None:
+                self.by_key[self.grid_name(partial(self.inputs_text, index)), ""].append(index)
+
+    def run(self, tables: Iterable[PrintedTable]) -> Findings:
+        self.found = Findings()
+        self.turns: Counter[object] = Counter()
+        for table in tables:
+            for grid in table.grids:
+                self.check_grid(grid, "percent" in table.caption or "%)" in table.caption)
+            for problem in self.caption_problems(table.caption):
+                self.found.add(table.grids[0], f"its caption {problem}")
+        return self.found
+
+    def shown_side(self, side: str) -> str:
+        return OPPOSITE[side] if self.quantity == "accuracy" else side
+
+    def word_for(self, quantity: str) -> str:
+        return "loss" if quantity == "error" and self.are_losses else quantity
+
+    def name(self, text: str) -> str:
+        return as_printed(csv_text(text) if self.is_csv else text)
+
+    def title(self, group: Iterable[str | None]) -> str:
+        return unbroken(", ".join(self.name(part) for part in group if part))
+
+    def grid_name(self, text_of: Callable[[str], str]) -> str:
+        """A grid prints no names, so its rows are known by their inputs. No name holds a line break."""
+        return "\n".join(bare(text_of(role)) for role in ("examples", "errors", "delta"))
+
+    # -- Headings
+
+    def column(self, heading: str, may_be_group: bool, states_unit: bool) -> Column | None:
+        text, measure = unbroken(as_printed(heading)), self.word_for(self.quantity)
+        if may_be_group and text in self.titles:
+            return Column(heading, "result", text)
+        for baseline in self.baselines:
+            title, found, rest = re.sub(r"^Minus ", "minus ", text).rpartition(unbroken(f"minus {baseline}"))
+            if found and not rest and title.strip() in {*self.titles, ""}:
+                return Column(heading, "difference", title.strip() or None, baseline)
+        words, signs = re.subn(r"\(%\)$", "", "".join(text.lower().split()))
+        roles = {
+            **{role: role for role in INPUT_HEADINGS},
+            **{f"reported{self.word_for(each)}": f"reported {each}" for each in ("error", "accuracy")},
+            **{"model": "name", "δ": "delta", measure: "result"},
+            **{f"{measure}atleast": "lower", f"{measure}atmost": "upper"},
+        }
+        if self.are_losses:
+            roles["meanloss"] = "errors"
+        if self.is_csv:
+            roles |= {role: role for role in CSV_HEADINGS}
+        if words not in roles or (signs and not self.percent):
+            return None
+        return Column(heading, roles[words], lacks_unit=not signs and not states_unit)
+
+    def columns(self, grid: Grid, states_unit: bool) -> dict[int, Column]:
+        """Return the columns that are understood, by their positions."""
+        headings, *body = grid.rows
+        # A data set may have any name, even "examples", so its column is known by its cells too.
+        texts = [[numerals(row[i].text) for row in body if i < len(row)] for i in range(len(headings))]
+        are_words = [all(text not in ABSENT and not INTERVAL.fullmatch(text) for text in each) for each in texts]
+        is_long = any(
+            cell.text.strip().lower() in ("dataset", "slice") and not any(map(INTERVAL.fullmatch, each))
+            for cell, each in zip(headings, texts, strict=True)
+        )
+        columns = {}
+        for position, cell in enumerate(headings):
+            column = self.column(cell.text, not (is_long or self.is_csv or are_words[position]), states_unit)
+            if column is None or cell.unknown:
+                heading = " ".join([*cell.text.split(), *cell.unknown])
+                self.found.add(grid, f"the heading {heading!a} names nothing that is certified")
+            else:
+                columns[position] = column
+        return columns
+
+    # -- Rows
+
+    def check_grid(self, grid: Grid, states_unit: bool) -> None:
+        for markup in grid.unknown:
+            self.found.add(grid, f"cannot tell what is printed, because of {markup!a}")
+        if not grid.rows:
+            return
+        columns, headings = self.columns(grid, states_unit), [cell.text.split() for cell in grid.rows[0]]
+        roles = Counter((column.role, column.title, column.baseline) for column in columns.values())
+        for role in (role for (role, _, _), times in roles.items() if times > 1):
+            self.found.add(grid, f"the column for {role!a} is there more than once")
+        if self.is_csv and ("quantity", None, None) not in roles:
+            self.found.add(grid, "no column gives the quantity")
+        for row in grid.rows[1:]:
+            if len(row) != len(headings):
+                self.found.add(grid, f"the row {row[0].text.strip()!a} has {len(row)} cells, not {len(headings)}")
+            elif [cell.text.split() for cell in row] != headings:  # which a long table repeats
+                self.check_row(grid, {column: row[position] for position, column in columns.items()})
+
+    def check_row(self, grid: Grid, cells: dict[Column, Cell]) -> None:
+        texts = defaultdict(str, {column.role: cell.text for column, cell in cells.items()})
+        if "name" not in texts and self.delta is None:
+            name = self.grid_name(texts.__getitem__)
+        elif variant := self.name(texts["variant"]):
+            name = self.name(f"{texts['name']} ({variant})")
+        else:
+            name = self.name(texts["name"])
+        own_title = self.title(texts[role].strip() for role in ("dataset", "slice"))
+        names = {column: cell for column, cell in cells.items() if column.role in ("name", "variant")}
+        parts: dict[str, dict[Column, Cell]] = defaultdict(dict)
+        for column in (column for column in cells if column not in names):
+            parts[column.title or own_title][column] = cells[column]
+
+        for title, part in parts.items():
+            place = f"the row {name.replace(chr(10), ', ')!a}" + (f" on {title!a}" if title else "")
+            # Rows of one name are taken in order, in each block of columns.
+            block = name, title, frozenset(column.role for column in part)
+            namesakes = self.by_key.get((name, title), [])[self.turns[block] :]
+            self.turns[block] += 1
+            if namesakes:
+                is_bold = texts["bold"].strip().lower() == "true" if self.is_csv else None
+                self.check_result(grid, place, namesakes[0], names | part, is_bold)
+            elif name not in self.names or any(c.text.strip() not in ABSENT or c.unknown for c in part.values()):
+                self.found.add(grid, f"{place} is not in the certificate, or is printed once too often")
+                self.found.strays += sum(column.role in BOUND_ROLES for column in part)
+
+    def check_result(self, grid: Grid, place: str, index: int, cells: dict[Column, Cell], stated: bool | None) -> None:
+        """`stated` says whether the row is bold, in a format that has no bold type."""
+        deserves_bold = self.marks_bold and index not in self.beaten
+        for column, cell in cells.items():
+            where = f"{place}, under {' '.join(column.heading.split())!a}"
+            is_bold = cell.is_bold if stated is None else stated
+            if cell.unknown:
+                self.found.add(grid, f"{where}: cannot tell what is printed, because of {cell.unknown[0]!a}")
+            elif (certified := self.correction(index, column, cell.text)) is not None:
+                self.found.add(grid, f"{where}: prints {cell.text.strip()!a}, but the certificate has {certified}")
+            if column.role in ("result", "lower", "upper") and cell.text.strip() not in ABSENT:
+                is_wrong = is_bold != deserves_bold
+            else:
+                # Elsewhere bold is a matter of style, unless it could be taken for the mark.
+                is_wrong = cell.is_bold and not deserves_bold and (self.marks_bold or column.role == "difference")
+            if is_wrong:
+                self.found.add(grid, f"{where}: must {'' if deserves_bold else 'not '}be bold")
+
+    # -- Cells
+
+    def correction(self, index: int, column: Column, text: str) -> str | None:
+        """Return what the certificate has for this cell, or None if the cell says just that."""
+        if column.role not in BOUND_ROLES:
+            return self.input_correction(index, column.role, text)
+        text, source = numerals(text), self.source(index, column)
+        is_interval = column.role in ("result", "difference")
+        sides = ("lower", "upper") if is_interval else (column.role.removeprefix("difference_"),)
+        if not any((source, side) in self.claims for side in sides) or source is None:
+            return None if text in ABSENT else "no bound"
+        self.found.printed.update((source, side) for side in sides)
+        if not is_interval:
+            return None if self.is_bound(source, sides[0], text, column.lacks_unit) else self.shown(source, sides[0])
+        point, *ends, sign = match.groups("") if (match := INTERVAL.fullmatch(text)) else ("",) * 4
+        lacks_unit = column.lacks_unit and "%" not in text
+        ends = [end + sign.strip() for end in ends]
+        verdicts = [self.is_bound(source, side, end, lacks_unit) for side, end in zip(sides, ends, strict=True)]
+        if not all(verdicts):
+            return f"[{self.shown(source, 'lower')}, {self.shown(source, 'upper')}]"
+        return "another observed value" if point and not self.is_point(source, point) else None
+
+    def source(self, index: int, column: Column) -> int | None:
+        """Return the row of the certificate that holds the bounds of this cell."""
+        if not column.role.startswith("difference"):
+            return index
+        # CSV does not name the baseline.
+        return self.differences.get((index, column.baseline or min(self.baselines, default="")))
+
+    def shown(self, index: int, side: str) -> str:
+        if (index, side) not in self.claims:
+            return "no bound"
+        return shown_value(self.claims[index, side], self.quantity, self.percent)
+
+    def is_bound(self, index: int, side: str, text: str, lacks_unit: bool) -> bool:
+        number = printed_number(text, self.percent)
+        if number is None or not re.fullmatch(f"{NUMERAL}%?", text):
+            return False
+        if (text.endswith("%") and not self.percent) or (self.percent and lacks_unit and not text.endswith("%")):
+            return False
+        printed, whole = as_decimal(number), 0 if self.rows[index].is_difference else 1
+        if (index, side) not in self.claims:
+            # An interval shows a side that has no bound as the end of what is possible.
+            return printed == (1 if side == "upper" else whole - 1)
+        errors = [printed]
+        if self.quantity == "accuracy":
+            errors = [context.subtract(whole, printed) for context in contexts(3 * MAX_CHARACTERS)]
+        if any(error != Decimal(self.claims[index, side].value.text) for error in errors):
+            return False
+        self.found.matched.add((index, side))
+        return True
+
+    def observed(self, index: int) -> Fraction | None:
+        """Return the quantity shown, as it was reported or counted."""
+        row, fields = self.rows[index], self.fields[index]
+        if row.comparison:
+            a, b = map(self.observed, row.comparison.indices)
+            return None if a is None or b is None else a - b
+        if "rate" in fields:
+            rate = read_proportion("a rate", fields["rate"]["value"])
+            return rate if fields["rate"]["quantity"] == self.quantity else 1 - rate
+        error = row.observed_error()
+        return 1 - error if error is not None and self.quantity == "accuracy" else error
+
+    def is_point(self, index: int, text: str) -> bool:
+        """Tell whether this is the observed value, rounded to nearest at its own places."""
+        number, observed = printed_number(text, self.percent), self.observed(index)
+        if number is None or observed is None or (text.endswith("%") and not self.percent):
+            return False
+        if not -MAX_CHARACTERS <= number.exponent <= 0:
+            return False
+        return round(observed / Fraction(10) ** number.exponent) == number.coefficient
+
+    def inputs_text(self, index: int, role: str) -> str:
+        """Return what the certificate has for a column of inputs, as a table prints it."""
+        row, fields = self.rows[index], self.fields[index]
+        own = [f"{key} {item}" for key, item in fields.items() if key in (*row.required, *row.optional)]
+        own = [text for text in own if text.split()[0] not in ("errors", "error", "mean")]
+        ends = fields.get("errors") or fields.get("mean") or [fields.get("error")] * 2
+        difference = self.differences.get((index, min(self.baselines, default="")))
+        texts = {
+            **fields,
+            **dict(zip(("fewest_errors", "most_errors"), fields.get("errors", ()), strict=False)),
+            **dict(zip(("least_mean", "greatest_mean"), fields.get("mean", ()), strict=False)),
+            "theorem": row.theorem if self.is_csv else ", ".join([row.theorem, *own]),
+            "inputs": ", ".join(own),
+            "errors": ("" if "errors" in fields or self.are_losses else "rate ") + spelled_errors(ends),
+            "delta": row.delta.text,
+            "quantity": self.quantity,
+            "scope": "all rows" if self.simultaneous else "each row",
+            "bold": self.marks_bold and index not in self.beaten,
+            "paired": "" if difference is None else self.rows[difference].has_inputs,
+        }
+        return str(texts.get(role, ""))
+
+    def input_correction(self, index: int, role: str, text: str) -> str | None:
+        certified = self.inputs_text(index, role)
+        if role in ("name", "variant"):
+            return None  # these found the row
+        if role in ("dataset", "slice"):
+            fits = self.name(text) == self.name(certified)
+        elif role == "failure_probability":
+            fits = self.is_chance(f"1-{bare(text)}", None if self.simultaneous else index)
+            certified = "another chance of failure"
+        elif role.startswith("reported"):
+            rate = self.fields[index].get("rate")
+            fits = self.is_rate(rate, role, bare(text)) if rate else text.strip() in ABSENT
+            certified = f"{rate['quantity']} {rate['value']}" if rate else ""
+        else:
+            fits = is_same_input(text, certified) or (not certified and text.strip() in ABSENT)
+        if role in ("delta", "failure_probability"):
+            self.found.states_probability = True
+        return None if fits else ascii(certified)
+
+    def is_rate(self, rate: dict[str, str], role: str, text: str) -> bool:
+        if role == "reported":
+            return text.startswith(rate["quantity"]) and is_same_number(text[len(rate["quantity"]) :], rate["value"])
+        return role == f"reported {rate['quantity']}" and is_same_number(text, rate["value"])
+
+    # -- The caption
+
+    def is_chance(self, text: str, index: int | None = None) -> bool:
+        """Tell whether this is the probability of one row, or of the table. Each row of a CSV file repeats that."""
+        if (text, index) not in self.chances:
+            rows = self.claimed if index is None else [self.rows[index]]
+            self.chances[text, index] = is_chance(text, rows, self.simultaneous)
+        return self.chances[text, index]
+
+    def caption_problems(self, caption: str) -> Iterator[str]:
+        words, rows = numerals(caption.replace("–", "-")), self.claimed
+        for pattern in STATED_CHANCES:
+            for match in re.finditer(pattern, words):
+                self.found.states_probability = True
+                if not self.is_chance(match[1].replace(" ", "")):
+                    holds = shown_probabilities(failure_probability(rows, self.simultaneous))[1]
+                    yield f"says {match[0]!a}, but the certified probability is {holds}"
+        for match in re.finditer(rf"(?:\bdelta|δ) ?= ?({CHANCE})", words):
+            self.found.states_probability = True
+            if not all(is_same_number(match[1], row.delta.text) for row in rows):
+                yield f"says {match[0]!a}, which is not the certificate's delta"
+        for phrase, is_true in self.phrases().items():
+            if not is_true and (found := re.search(phrase, words)):
+                yield f"says {found[0]!a}, which the certificate does not"
+        for named in re.finditer("A difference is a model minus ", text := as_printed(caption)):
+            if not any(text.startswith(f"{baseline},", named.end()) for baseline in self.baselines):
+                yield "names a baseline that the certificate does not have"
+
+    def phrases(self) -> dict[str, bool]:
+        """Return what a caption may say, and whether each is so."""
+        sides = {tuple(side for side in OPPOSITE if (index, side) in self.claims) for index in self.results}
+        are_paired = {self.rows[index].has_inputs for index in self.differences.values()}
+        return {
+            r"\ball (\w+ )?at once|(?<!not )(simultaneous|jointly)|covered by that probability": self.simultaneous,
+            r"(each \w+|holds) on its own|hold together with that probability": not self.simultaneous,
+            r"on the true (mean )?accuracy": self.quantity == "accuracy",
+            r"on the true (error|mean loss)": self.quantity == "error",
+            r"two-sided bounds": ("lower", "upper") in sides,
+            r"one-sided lower bounds": ("lower",) in sides,
+            r"one-sided upper bounds": ("upper",) in sides,
+            r"values in percent|, in percentage points": self.percent,
+            r"paired by example": True in are_paired,
+            r"from two separate intervals": False in are_paired,
+            r"bold marks each model": self.marks_bold,
+        }
+
+
+def check_table(
+    certificate: dict[str, Any], rows: list[Row], claims: list[Claim], tables: list[PrintedTable]
+) -> TableReport:
+    check = TableCheck(certificate, rows, claims, any(table.is_csv for table in tables))
+    if not tables:
+        return TableReport(False, 0, len(check.claims), ["no table was found in the file"], [])
+    # A paper has other tables too. Take the likeliest, and any other whose bounds are mostly the certified ones.
+    trials = [check.run([table]) for table in tables]
+    best = max(trials, key=lambda trial: (len(trial.matched), len(trial.printed), -len(trial.problems)))
+    are_taken = [trial is best or trial.is_mostly_certified() for trial in trials]
+    found = best if len(tables) == 1 else check.run(compress(tables, are_taken))
+    for index, side in check.claims:
+        if (times := found.printed[index, side]) != 1:
+            fault = "is printed more than once" if times else "is not printed"
+            found.problems.append(f"the {side} bound {check.shown(index, side)} of {rows[index].label} {fault}")
+    notes = [
+        f"The table at line {table.grids[0].line} was taken for another, and was not checked."
+        for table, is_taken in zip(tables, are_taken, strict=True)
+        if not is_taken
+    ]
+    if not found.states_probability:
+        notes.append("No probability was found with the table, so compare the guarantee with what its text says.")
+    return TableReport(not found.problems, len(found.matched), len(check.claims), found.problems, notes)
+
+
+# ---- The verdict ----
+
+
+def verify(certificate: object, tables: list[PrintedTable] | None = None) -> Report:
+    """Check a certificate given as parsed JSON, and any tables against it. Raise InvalidCertificate if it is none."""
     try:
         rows, claims = read_certificate(certificate)
     except BeyondLimits as limit:
@@ -1788,32 +2725,53 @@ def verify(certificate: object) -> Report:
     except BeyondLimits:
         problems = ["Beyond the checker's limits: the sum of the shares of delta is too close to 1."]
         verdicts.add("undecided")
+    table = None if tables is None else check_table(certificate, rows, claims, tables)
+    if table and not table.matches:
+        verdicts.add("refuted")
 
     claimed = {claim.index: claim.row for claim in claims}
     unclaimed = [UnclaimedRow(index, row.label) for index, row in enumerate(rows) if index not in claimed]
     failure = failure_probability(claimed.values(), certificate["simultaneous"])
     for verdict in ("refuted", "undecided"):
         if verdict in verdicts:
-            return Report(verdict, judged, problems, None, unclaimed, None, warning(failure, verified=False))
+            return Report(verdict, judged, problems, None, unclaimed, None, warning(failure, verified=False), table)
     holds, fails = guarantee(certificate, claims, failure), shown_probabilities(failure)[0]
-    return Report("verified", judged, problems, holds, unclaimed, fails, warning(failure, verified=True))
+    return Report("verified", judged, problems, holds, unclaimed, fails, warning(failure, verified=True), table)
 
 
-def verify_file(path: str | os.PathLike[str]) -> Report:
-    """Check the certificate in a file, or on standard input for "-"."""
+def read_file(path: str | os.PathLike[str]) -> bytes:
+    """Read a file, or standard input for "-", to just past the limit."""
     try:
-        if path == "-":
-            if sys.stdin is None:
-                raise InvalidCertificate("cannot read standard input: it is closed")
-            data = sys.stdin.buffer.read(MAX_BYTES + 1)
-        else:
+        if path != "-":
             with open(path, "rb") as file:
-                data = file.read(MAX_BYTES + 1)
+                return file.read(MAX_BYTES + 1)
+        if sys.stdin is None:
+            raise InvalidCertificate("cannot read standard input: it is closed")
+        return sys.stdin.buffer.read(MAX_BYTES + 1)
     except OSError as error:
         raise InvalidCertificate(f"cannot read {os.fspath(path)!a}: {error.strerror}") from None
+
+
+def read_table_file(path: str | os.PathLike[str]) -> list[PrintedTable]:
+    data, name = read_file(path), os.fspath(path)
+    if len(data) > MAX_BYTES:
+        raise InvalidCertificate(f"cannot read {name!a}: it has over {MAX_BYTES:,} bytes")
+    # A stray byte elsewhere in a paper does no harm, and in the table it matches nothing.
+    text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", "replace")
+    if "\0" in text or text.startswith("%PDF"):
+        raise InvalidCertificate(f"cannot read {name!a}: give the table as LaTeX, Markdown, CSV or plain text")
+    return read_tables(text, os.path.splitext(name)[1].lower())
+
+
+def verify_file(path: str | os.PathLike[str], table: str | os.PathLike[str] | None = None) -> Report:
+    """Check the certificate in a file, and the table in another against it. "-" is standard input."""
+    if path == table == "-":
+        raise InvalidCertificate("only one of the certificate and the table can come from standard input")
+    data = read_file(path)
+    tables = None if table is None else read_table_file(table)
     if len(data) > MAX_BYTES:
         return Report("undecided", [], [f"Beyond the checker's limits: over {MAX_BYTES:,} bytes."], None)
-    return verify(parse(data))
+    return verify(parse(data), tables)
 
 
 def write(text: str, stream: TextIO | None) -> None:
@@ -1843,10 +2801,11 @@ class _Parser(argparse.ArgumentParser):
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = _Parser(description="Prove that each number in a certificate is safe.")
     parser.add_argument("certificate", help="a JSON file, or - for standard input")
+    parser.add_argument("--table", metavar="FILE", help="check too that this file prints the certified table")
     parser.add_argument("--json", action="store_true", help="report as JSON")
     options = parser.parse_args(arguments)
     try:
-        report = verify_file(options.certificate)
+        report = verify_file(options.certificate, options.table)
         write(json.dumps(report.to_json(), indent=2) if options.json else report.to_text(), sys.stdout)
         return report.exit_status
     except InvalidCertificate as error:

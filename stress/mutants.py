@@ -266,7 +266,7 @@ _KERNEL_TESTS = "tests/distributions/test_proof_budgets.py tests/distributions/t
 _ROUNDING_TESTS = "tests/results/test_spans_at_ties.py tests/results/test_rounding.py"
 _CHECKER_TESTS = (
     "tests/test_verify.py tests/test_verify_catoni.py tests/test_verify_likelihood.py tests/test_verify_difference.py"
-    " tests/test_verify_comparisons.py"
+    " tests/test_verify_comparisons.py tests/test_verify_table.py tests/test_verify_round_trip.py"
 )
 
 # For each file: the tests to run, the likeliest to fail first, and its mutants.

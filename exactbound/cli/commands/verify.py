@@ -19,17 +19,21 @@ def verify(
         str, typer.Argument(metavar="CERTIFICATE", help="From 'table' or 'grid'. - is standard input.")
     ],
     as_json: Json = False,
+    table: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Check too that this LaTeX, Markdown, CSV or text file prints that table."),
+    ] = None,
 ) -> None:
     """Prove each number in a certificate safe, with a checker that shares no code with the library.
 
-    Exits with 0 if verified, 1 if refuted and 3 if undecided.
+    Exits with 0 if verified, 1 if refuted or if the table is not the one certified, and 3 if undecided.
 
-    Example: exactbound verify cert.json
+    Example: exactbound verify cert.json --table paper.tex
     """
     from exactbound.verify import InvalidCertificate, verify_file
 
     try:
-        report = verify_file(certificate)
+        report = verify_file(certificate, table)
     except InvalidCertificate as error:
         raise InvalidInput(str(error)) from None
     print(json.dumps(report.to_json(), indent=2) if as_json else report.to_text())
