@@ -7,10 +7,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.measure import Report, duration, side_by_side
-from exactbound.tables import compare
+from exactbound.tables import compare, table
 
 _EXAMPLES = 10**6
 _ROUNDS = 5
+_COMMANDS = ("compare", "table")
 _WORDS = ("airplane", "automobile", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck")
 # The classes, the text of an id if there is one, and how cells are quoted.
 _FILES: dict[str, tuple[list[str], str | None, int]] = {
@@ -29,16 +30,19 @@ def run(report: Report) -> None:
             _write(path, *layout)
             rivals: dict[str, Callable[[int], object]] = {
                 "bare": lambda _: _bare(path),
-                "ours": lambda _: compare(path),
+                "compare": lambda _: compare(path),
+                "table": lambda _: table(path),
             }
             times[name] = side_by_side(rivals, rounds=_ROUNDS)
-    ratios = {name: each["ours"] / each["bare"] for name, each in times.items()}
-    report.table(
-        ["a million examples, two predictions each", "csv.reader", "compare", "ratio"],
-        [[name, duration(each["bare"]), duration(each["ours"]), f"{ratios[name]:.2f}"] for name, each in times.items()],
-    )
-    for name, ratio in ratios.items():
-        report.at_most(f"compare over a bare csv.reader loop, {name}", ratio, 3)
+    rows = []
+    for name, each in times.items():
+        cells = [f"{duration(each[command])}, {each[command] / each['bare']:.2f}" for command in _COMMANDS]
+        rows.append([name, duration(each["bare"]), *cells])
+    headers = [f"{command}, and its ratio" for command in _COMMANDS]
+    report.table(["a million examples, two predictions each", "csv.reader", *headers], rows)
+    for command in _COMMANDS:
+        for name, each in times.items():
+            report.at_most(f"{command} over a bare csv.reader loop, {name}", each[command] / each["bare"], 3)
 
 
 def _write(path: Path, classes: list[str], id_text: str | None, quoting: int) -> None:

@@ -25,6 +25,10 @@ _SPELLINGS = {
 }
 
 
+class MissingSize(InvalidInput):
+    """Sizes were given by data set, but not for this one."""
+
+
 def read_theorem(value: object) -> Theorem:
     theorem = _SPELLINGS.get(column_key(value)) if isinstance(value, str) else None
     return theorem or TABLE_THEOREMS[read_choice("theorem", value, TABLE_THEOREMS)]
@@ -106,11 +110,9 @@ def _examples(cells: Cells, columns: Columns, request: Request, datasets: Sequen
         elif given is not None:
             examples[row.line] = given
         elif request.sizes and dataset is not None:
-            raise cells.fault(
-                row,
-                None,
-                f"--examples gives the size of {listed(request.sizes, 'and')}, but not of {quoted(dataset)}; "
-                f"give DATASET=N for {listed(dict.fromkeys(filter(None, datasets)), 'and')}",
+            raise MissingSize(
+                f"{cells.table.place(row)}: --examples gives the size of {listed(request.sizes, 'and')}, but not of "
+                f"{quoted(dataset)}; give DATASET=N for {listed(dict.fromkeys(filter(None, datasets)), 'and')}"
             )
         elif request.sizes:
             remedy = "name their column with --column 'dataset=HEADER', or give --examples N"

@@ -14,6 +14,7 @@ from exactbound.inputs import refusal
 from exactbound.tables.model import Entry, Group
 from exactbound.tables.reading import columns, confusion, lm_eval, reports
 from exactbound.tables.reading.choices import ColumnChoices
+from exactbound.tables.reading.entries import MissingSize
 from exactbound.tables.reading.examples import results
 from exactbound.tables.reading.examples.outcomes import ExampleOutcomes
 from exactbound.tables.reading.layouts import Found, Layout, layout_of
@@ -42,25 +43,37 @@ def gather(source: Any, request: Request) -> Gathered:
             "--metric is for lm-eval's output, and there is none; choose a column with --column 'accuracy=HEADER'"
         )
     reader = _Reader(request, len(sources))
-    files = [reader.read(each, stem) for each, stem in zip(others, stems_of(others), strict=True)]
-    reader.choices.check_all_used()
+    stems = stems_of(others)
+    try:
+        files = [reader.read(each, stem) for each, stem in zip(others, stems, strict=True)]
+    except MissingSize as error:
+        hint = f". Where a file names no data set, that is called after the file: {listed(stems, 'and')}"
+        raise InvalidInput(f"{error}{hint if stems[1:] else ''}") from None
+    if others:
+        reader.choices.check_all_used()
     notes = reader.notes
     parts = with_datasets(files, request, notes)
     _note_shared_size(files, parts, request, notes)
     entries = [entry for part in parts for entry in part]
     if runs:
-        found, their_notes, paths = lm_eval.read(runs, request)
+        found, their_notes, paths = lm_eval.read(runs, _left_for_runs(request, entries))
         # Every source before the first run has a part of its own.
         position = sum(map(len, parts[: is_run.index(True)]))
         entries[position:position] = found
         notes += their_notes
         identities = identities.union(*map(identity_of_input, paths))
-    else:
-        _check_sizes_are_used(entries, request)
+    _check_sizes_are_used(entries, request)
     check_rows("the files together", len(entries), MAX_ROWS)
     if request.wants_pairs:
         _note_unpaired(entries, notes)
     return Gathered(entries, notes, identities)
+
+
+def _left_for_runs(request: Request, others: Sequence[Entry]) -> Request:
+    """Without the choices that only the other files can have a use for."""
+    if not others:
+        return request
+    return replace(request, columns={}, unit=None, rate_places=None, decimal=None, sheet=None)
 
 
 def _is_path(source: object) -> bool:
@@ -158,7 +171,7 @@ def _check_sizes_are_used(entries: Sequence[Entry], request: Request) -> None:
     for name in request.sizes:
         if name not in datasets:
             remedy = f"choose from {listed(datasets, 'and')}" if datasets else "there is none, so give --examples N"
-            raise InvalidInput(f"--examples: no data set is called {quoted(name)}; {remedy}")
+            raise InvalidInput(f"--examples: no data set in the table is called {quoted(name)}; {remedy}")
 
 
 def _note_unpaired(entries: Sequence[Entry], notes: list[str]) -> None:

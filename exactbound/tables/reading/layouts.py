@@ -144,4 +144,5 @@ class _Start:
 
 
 def _has_digit(cell: str) -> bool:
-    return any(map(str.isdigit, cell))
+    """The digits of a nested JSON object do not count."""
+    return any(map(str.isdigit, cell)) and not cell.startswith("{")

@@ -25,6 +25,7 @@ _AVERAGES = column_keys(_AVERAGE_NAMES)
 # Such a row pools the classes, so it is none of them.
 _POOLED = _AVERAGES | column_keys(["macro average", "weighted average", "micro average", "overall"])
 _NEEDED = {"recall", "support"}
+_MEASURE_KEYS = column_keys([*_MEASURES, "f1", "f-score"])
 _UNNAMED = ("", "unnamed0", "index", "level1")
 _REMARK = "The accuracy on one class is its recall."
 
@@ -39,7 +40,7 @@ def is_report(table: Table) -> bool:
 
 def is_sideways(table: Table) -> bool:
     """Whether the classes run across, as in a DataFrame of the report's dictionary."""
-    return {column_key(row.cells[0]) for row in table.rows} >= _NEEDED
+    return _NEEDED <= {column_key(row.cells[0]) for row in table.rows} <= _MEASURE_KEYS
 
 
 def is_nested(document: Any) -> bool:

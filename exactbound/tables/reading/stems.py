@@ -43,7 +43,9 @@ def with_datasets(files: Sequence[FileResults], request: Request, notes: list[st
     """Files that name no data set are one each, if anything shows that they are not all on one test set."""
     plain = [file for file in files if all(entry.dataset is None for entry in file.entries)]
     # A file that is named for its model is not also a data set.
-    open_files = [file for file in plain if file.stem in request.sizes or file.entries[0].name != file.stem]
+    open_files = [
+        file for file in plain if file.stem in request.sizes or any(each.name != file.stem for each in file.entries)
+    ]
     reason = _reason(open_files, request)
     if reason is None:
         return [file.entries for file in files]
