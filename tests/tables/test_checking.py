@@ -251,6 +251,7 @@ def test_bounds_on_another_measure_are_named_and_not_judged(check):
 def test_columns_can_be_named(check):
     done = check({**COUNTS, "from": "0.28", "till": "0.49"}, "--column lower=from --column upper=till --json")
     assert claims(done) == [("error", "lower", "0.28"), ("error", "upper", "0.49")]
+    assert "lower, upper, interval, name" in check({**COUNTS, "till": "0.49"}, "--column uper=till").refusal
     assert check({**COUNTS, "lower": "0.28", "till": "0.47"}, "--column upper=till").status == 1
     assert check({**COUNTS, "lower": "0.28", "upper": "0.47"}, "--column lower=").status == 0
     row = {**SIZE, "Top-1": "50.0", "Top-1 lower": "45.0", "Top-5": "62.0", "Top-5 lower": "53.3"}
@@ -287,6 +288,11 @@ def test_this_librarys_csv_states_its_own_delta(cli):
     cli("grid --errors 3 --examples 100 --delta 0.1 --delta 0.01 --output out.csv")
     assert cli("table out.csv --check").status == 0
     assert "was asked for" in cli("table out.csv --check --delta 0.05").refusal
+
+
+def test_a_pasted_markdown_table(cli):
+    Path("t.md").write_text("| Model | n | Accuracy |\n|:--|--:|---|\n| A | 100 | 62.0 [51.7, 71.6] |\n")
+    assert verdicts(cli("table t.md --check --json")) == ["verified"] * 2
 
 
 def test_several_files_share_a_simultaneous_delta(cli):

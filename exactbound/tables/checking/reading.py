@@ -1,19 +1,20 @@
 """Reads each source's results, with the bounds that it prints for them and the confidence that it states."""
 
-import os
+import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from exactbound.errors import InvalidInput
 from exactbound.files import Table, column_key
 from exactbound.files.table import OpenNames, quoted
-from exactbound.inputs import DEFAULT_DELTA, read_delta
+from exactbound.inputs import DEFAULT_DELTA, read_delta, refusal
 from exactbound.tables.checking import own_csv
 from exactbound.tables.checking.meaning import Interpreter, Stated
-from exactbound.tables.checking.printed import Level, Separator, is_understood
+from exactbound.tables.checking.printed import BOUND_ROLES, Level, Separator, is_understood
 from exactbound.tables.model import Entry
-from exactbound.tables.reading.columns import SYNONYMS, known_names
+from exactbound.tables.reading.columns import ROLE_NAMES, ROLES, SYNONYMS, known_names
 from exactbound.tables.reading.entries import read_entries
+from exactbound.tables.reading.gathering import _listed_sources
 from exactbound.tables.reading.request import Request
 from exactbound.tables.reading.sources import load
 
@@ -33,13 +34,20 @@ class Paper:
 
 def read_paper(source: Any, request: Request, delta: str | None, accuracy: bool) -> Paper:
     """With `delta` None, a file's own confidence applies, or else the default."""
-    is_several = isinstance(source, list | tuple) and source and all(isinstance(x, str | os.PathLike) for x in source)
+    for role in request.columns:
+        if column_key(role) not in (*BOUND_ROLES, *ROLE_NAMES):
+            raise refusal("a column's role", role, "one of " + ", ".join([*BOUND_ROLES, *ROLES]))
     known = OpenNames([*(header for headers in request.columns.values() for header in headers), *known_names({})])
     known.fits = is_understood
     paper = Paper()
-    for each in source if is_several else [source]:
-        _add(paper, load(each, known, request.encoding, request.sheet), request, delta, accuracy)
+    for each in _listed_sources(source):
+        _add(paper, _without_rules(load(each, known, request.encoding, request.sheet)), request, delta, accuracy)
     return paper
+
+
+def _without_rules(table: Table) -> Table:
+    """A pasted Markdown table has a line of dashes under its header."""
+    return replace(table, rows=[row for row in table.rows if not re.fullmatch("[-:]{3,}", "".join(row.cells))])
 
 
 def _add(paper: Paper, table: Table, request: Request, delta: str | None, accuracy: bool) -> None:
