@@ -257,8 +257,8 @@ _WITNESSES = [
     Mutant("takes_rate = False", "takes_rate = True"),
     Mutant("is_difference = True\n    witnesses", "is_difference = False\n    witnesses"),
     Mutant('(*always, "witness") if row.witnesses else always', 'always, ("witness",)'),
-    without("number.coefficient < 0 or number", "number.coefficient < 0 or "),
-    without(" < 0 or number.exceeds_one()", " or number.exceeds_one()"),
+    without("if number.coefficient < 0 or number", "number.coefficient < 0 or "),
+    without("if number.coefficient < 0 or number.exceeds_one()", " or number.exceeds_one()"),
     _in_version_1("difference"),
 ]
 
