@@ -169,7 +169,8 @@ class _Splitter:
             try:
                 value, end = _DECODER.raw_decode(text, start)
             except json.JSONDecodeError as error:
-                if text.find("\n", error.pos) < 0:
+                is_in_unfinished_line = text.find("\n", error.pos) < 0 and not text.endswith(("}", "]"))
+                if error.pos == len(text) or is_in_unfinished_line:
                     return text[start:]
                 raise not_json(self.name, self.line + text.count("\n", start, error.pos), error) from None
             except RepeatedKey as repeated:

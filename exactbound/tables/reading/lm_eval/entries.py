@@ -41,7 +41,7 @@ def read(paths: Sequence[FilePath], request: Request) -> tuple[list[Entry], list
         wants_count,
         request.wants_pairs,
         request.encoding,
-        lambda task: request.sizes.get(task, request.size),
+        request.size_of,
         notes,
     )
     results = [result for run in runs for result in reader.all_of(run)]

@@ -21,7 +21,7 @@ def count_behind(mean: float, size: int) -> int | None:
     distance = abs(Fraction(mean) - Fraction(count, size))
     if distance <= 4 * _DOUBLE_STEP:
         return count
-    places = -int(Decimal(repr(mean)).as_tuple().exponent)
+    places = _places(mean)
     reach = Fraction(1, 2 * 10**places)
     if _is_single(mean):
         reach = _SINGLE_STEP
@@ -57,6 +57,18 @@ def size_if_zero_or_one(mean: float, standard_error: float | None) -> float | No
     if not _has_full_digits(standard_error):
         return None
     return mean * (1 - mean) / standard_error**2 + 1
+
+
+def varies_too_much(mean: float, standard_error: float | None, size: int) -> bool:
+    """Whether no `size` values in [0, 1] have this mean and this standard error, even if that was rounded."""
+    if standard_error is None or size == 1:
+        return False
+    least = standard_error - 10.0 ** -_places(standard_error) / 2
+    return least > math.sqrt(max(mean * (1 - mean), 0) / (size - 1)) + _TOLERANCE
+
+
+def _places(value: float) -> int:
+    return -int(Decimal(repr(value)).as_tuple().exponent)
 
 
 def is_about(found: float, size: int) -> bool:

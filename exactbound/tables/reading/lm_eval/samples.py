@@ -61,6 +61,9 @@ class SampleReader:
             column.lines[document] = line
             self._take(column, line, record)
         columns = named or self._given_names(unnamed)
+        if len({len(column.lines) for column in columns.values()}) > 1:
+            sizes = ", ".join(f"{len(column.lines)} under {quoted(name)}" for name, column in columns.items())
+            raise InvalidInput(f"{self.source}: the filters differ in their examples, {sizes}; copy the file again")
         return {Key(metric, name): column for name, column in columns.items() for metric in column.metrics}
 
     def _place(self, line: int) -> str:

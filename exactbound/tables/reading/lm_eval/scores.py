@@ -16,7 +16,7 @@ from exactbound.tables.reading.lm_eval.samples import Column
 NO_SIZE = "there is no number of examples; give it as --examples TASK=N"
 
 _NO_MEAN = "is not a mean of per-example values in [0, 1], so no bound here is valid"
-_IF_PARTIAL = "if an example can score between 0 and 1, give --theorem loss"
+_IF_PARTIAL = "; if an example can score between 0 and 1, give --theorem loss"
 
 
 class Skipped(Exception):
@@ -52,7 +52,7 @@ class Scorer:
         size = self._size()
         self._check_range()
         if wants_count or (wants_count is None and kind == "0 or 1"):
-            count = self._count(size)
+            count = self._count(size, "" if wants_count else _IF_PARTIAL)
             return Score(size, Fraction(count, size), Fraction(count, size), count, self._is_loss(kind))
         least, most = self._mean(size, kind)
         return Score(size, least, most, None, self._is_loss(kind))
@@ -121,11 +121,11 @@ class Scorer:
         if found is not None:
             raise self._unusable(found[0], f"is {found[1]!r}", "has values outside [0, 1], as on a scale of 0 to 100")
 
-    def _count(self, size: int) -> int:
+    def _count(self, size: int, advice: str) -> int:
         mean, metric = self._reported(), self.key.metric
         if self.column is not None:
             if partial := self.column.first(lambda value: value not in (0, 1)):
-                raise InvalidInput(f"{partial[0]}: {metric} is {partial[1]!r}, not 0 or 1; {_IF_PARTIAL}")
+                raise InvalidInput(f"{partial[0]}: {metric} is {partial[1]!r}, not 0 or 1{advice}")
             ones = self.column.values.count(1)
             if mean is not None and figures.count_behind(mean, size) != ones:
                 raise self._disagreement(f"gives {metric} = {ones}/{size}", f"has {mean!r}")
@@ -133,14 +133,18 @@ class Scorer:
         assert mean is not None
         count = figures.count_behind(mean, size)
         if count is None:
-            raise self._wrong_size(f"{metric} {mean!r} is not the rate of any count among {size} examples", mean)
+            raise self._wrong_size(
+                f"{metric} {mean!r} is not the rate of any count among {size} examples", mean, advice
+            )
         implied = figures.size_if_zero_or_one(count / size, self._standard_error())
         if implied is not None and not figures.is_about(implied, size):
-            raise self._wrong_size(f"the standard error of {metric} is not that of {size} values of 0 or 1", mean)
+            raise self._wrong_size(
+                f"the standard error of {metric} is not that of {size} values of 0 or 1", mean, advice
+            )
         return count
 
-    def _wrong_size(self, fault: str, mean: float) -> InvalidInput:
-        remedy = f"check the number of examples, or, {_IF_PARTIAL}"
+    def _wrong_size(self, fault: str, mean: float, advice: str) -> InvalidInput:
+        remedy = f"check the number of examples{advice}"
         if suggested := figures.suggested_size(mean, self._standard_error()):
             remedy = (
                 f"the standard error suggests {suggested} examples, so correct the number, or give the samples alone"
@@ -152,8 +156,10 @@ class Scorer:
         if self.column is not None:
             return self._mean_of_samples(self.column, mean, kind)
         assert mean is not None
-        most_examples = figures.size_if_zero_or_one(mean, self._standard_error())
-        if most_examples is not None and most_examples < size and not figures.is_about(most_examples, size):
+        spread = self._standard_error()
+        # The standard error is the only sign of an unknown metric's range, so there even a rounded one is heard.
+        is_telling = kind == "unknown" or figures.size_if_zero_or_one(mean, spread) is not None
+        if is_telling and figures.varies_too_much(mean, spread, size):
             fault = f"the standard error of {metric} is too great for its number of values in [0, 1]"
             if kind == "0 or 1" or self.given_size is not None:
                 raise InvalidInput(f"{self.place}: {fault}; check that there were {size} examples")
