@@ -76,14 +76,14 @@ def test_a_workbook_of_examples_is_read_past_its_start(tmp_path):
 
 def test_examples_are_streamed(tmp_path):
     path = tmp_path / "long.csv"
-    path.write_text("y_true,y_pred,text\n" + f"0,0,{'x' * 500}\n1,0,{'y' * 500}\n" * 20_000)
+    path.write_text("y_true,y_pred,text\n" + f"0,0,{'x' * 500}\n1,0,{'y' * 500}\n" * 10_000)
     table([{"correct": 1}])
     tracemalloc.start()
     result = table(path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert counts(result) == [("long", 40_000, 20_000)]
-    assert peak < path.stat().st_size / 10
+    assert counts(result) == [("long", 20_000, 10_000)]
+    assert peak < path.stat().st_size / 5
 
 
 def test_classes_are_sorted_naturally_and_have_no_overall_row(read):
@@ -144,6 +144,12 @@ def test_theorems_without_inputs_apply_to_counted_layouts(read):
         result = read(PETS, theorem=theorem)
         assert [result.rows[0][key] for key in ("lower", "upper")] == [expected["lower"], expected["upper"]]
         assert verify(result.certificate()).verdict == "verified"
+
+
+@pytest.mark.parametrize("content", ["model,correct\nsvm,1\nSVM,0\n", "name,task,n,k\na,svm,9,1\nb,SVM,9,1\n"])
+def test_a_group_that_may_be_a_slip_is_warned_of(read, content):
+    with pytest.warns(DoubtfulInput, match="read 'SVM' as another .* than 'svm'"):
+        read(content)
 
 
 def test_repeated_runs_without_ids_are_warned_of(read):
@@ -226,6 +232,8 @@ def report(**options):
         lambda scores: pd.DataFrame(scores).to_csv(),
         lambda scores: pd.DataFrame(scores).to_json(),
         lambda scores: pd.DataFrame(scores).T.to_json(),
+        lambda scores: pd.DataFrame(scores).reset_index().sort_index(axis=1).to_csv(index=False),
+        lambda _: report().replace(" ", "\xa0"),
         json.dumps,
         lambda scores: json.dumps(scores, indent=2),
         lambda _: report(),

@@ -1,8 +1,9 @@
 """Gives each row of a table its data set and its slice."""
 
 from collections.abc import Iterable, Sequence
+from unicodedata import normalize
 
-from exactbound.files.table import Caution, Table, column_key
+from exactbound.files.table import Caution, Table, column_key, quoted
 from exactbound.tables.model import Group
 from exactbound.tables.reading.columns import Columns
 from exactbound.tables.reading.examples.labels import class_name
@@ -14,6 +15,17 @@ _SLICE_HEADERS = ("slice", "subset", "task", "task name")
 CLASS_HEADERS = ("class", "class name", "class id", "y_true", "true label", "true class")
 # These may describe the model instead, unless a DataFrame was grouped by them.
 _GROUPED_BY = (*CLASS_HEADERS, "label", "target", "category", "group", "digit")
+
+
+def note_near_twins(table: Table, what: str, labels: Iterable[str | None]) -> None:
+    """A slip in one row would silently start a group of its own."""
+    first: dict[str, str] = {}
+    for label in dict.fromkeys(filter(None, labels)):
+        other = first.setdefault(normalize("NFKC", label).casefold().rstrip("."), label)
+        if other != label:
+            doubt = f"read {quoted(label)} as another {what} than {quoted(other)}; if they are one, spell them alike"
+            table.notes.append(Caution(f"{table.source}: {doubt}"))
+            return
 
 
 class Grouping:
@@ -76,6 +88,7 @@ class Grouping:
             return [None] * len(self._rows)
         for row in self._rows:
             check_length(row.cells[column], self._table.place(row, column))
+        note_near_twins(self._table, what, (row.cells[column] for row in self._rows))
         if blank := next((row for row in self._rows if not row.cells[column]), None):
             doubt = f"empty, so the row has no {what}, like any others; if it is that of the row above, fill it in"
             self._table.notes.append(Caution(f"{self._table.place(blank, column)}: {doubt}"))

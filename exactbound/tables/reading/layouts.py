@@ -87,7 +87,8 @@ class _Start:
         if self._names(roles.RESULT_ROLES) or not (sizes and self.results):
             return False
         # A class called n would give a report the same headers, and so would a row of letters that are labels.
-        if not any(all(map(_has_digit, self._filled(column))) for column in sizes) or reports.is_sideways(self.table):
+        has_sizes = any(all(map(_has_digit, self._filled(column))) for column in sizes)
+        if not has_sizes or reports.is_only_measures(self.table):
             return False
         if self.names_result:
             return True
@@ -120,7 +121,7 @@ class _Start:
     def _flags_follow_labels(self) -> bool:
         """Whether a column says just where a prediction is its truth, so that it cannot be a count."""
         found = [self._of(role, self._example_roles) for role in ("truth", *roles.RESULT_ROLES)]
-        if not all(found) or len(list(self.table.rows)) < 2:
+        if not all(found) or self._names(["examples"]) or len(set(self._filled(found[-1][0]))) < 2:
             return False
         labels = ([meaning(row.cells[each[0]]) for each in found] for row in self.table.rows)
         return all(flag == int(truth == prediction) for truth, prediction, flag in labels)

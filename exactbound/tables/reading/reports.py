@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from exactbound.errors import InvalidInput
@@ -35,12 +36,22 @@ _PRINTED_NUMBER = re.compile(r"\d[\d.e+-]*|nan")
 
 
 def is_report(table: Table) -> bool:
-    return set(map(column_key, table.columns)) >= _NEEDED or is_sideways(table)
+    return set(map(column_key, table.columns)) >= _NEEDED or _column_of_measures(table) is not None
 
 
-def is_sideways(table: Table) -> bool:
-    """Whether the classes run across, as in a DataFrame of the report's dictionary."""
-    return _NEEDED <= {column_key(row.cells[0]) for row in table.rows} <= _MEASURE_KEYS
+def is_only_measures(table: Table) -> bool:
+    """Whether each row is a measure, so that none can be a model."""
+    column = _column_of_measures(table)
+    return column is not None and all(column_key(row.cells[column]) in _MEASURE_KEYS for row in table.rows)
+
+
+def _column_of_measures(table: Table) -> int | None:
+    """There is one if the classes run across, as in a DataFrame of the report's dictionary."""
+    start = list(islice(table.rows, 2 * len(_MEASURES)))
+    for column in range(len(table.columns)):
+        if {column_key(row.cells[column]) for row in start} >= {*_NEEDED, "precision"}:
+            return column
+    return None
 
 
 def is_nested(document: Any) -> bool:
@@ -51,7 +62,7 @@ def is_nested(document: Any) -> bool:
 
 
 def is_printed(lines: Iterable[str]) -> bool:
-    return any(map(_PRINTED_HEADER.fullmatch, lines))
+    return any(map(_PRINTED_HEADER.fullmatch, map(clean, lines)))
 
 
 def nested_table(name: str, document: Mapping[Any, Any]) -> Table:
@@ -99,8 +110,8 @@ def _printed_cells(line: str) -> tuple[str, ...]:
 
 def read_report(table: Table, request: Request, stem: str) -> list[Entry]:
     """The report becomes a table with a row for each class, whose recall is then read as any rate is."""
-    if is_sideways(table):
-        table = _turned(table)
+    if (measures := _column_of_measures(table)) is not None:
+        table = _turned(table, measures)
     recall, support = table.require(["recall"]), table.require(["support"])
     label = _class_column(table, request)
     rows = [row for row in table.rows if column_key(row.cells[label]) not in _POOLED]
@@ -196,7 +207,7 @@ class _Turned(Table):
         return where if column is None else f"{where}, row {quoted(self.columns[column])}"
 
 
-def _turned(table: Table) -> Table:
-    header, *lines = zip(table.columns, *(row.cells for row in table.rows), strict=True)
-    rows = [Row(number, cells) for number, cells in enumerate(lines, 2) if any(cells)]
-    return _Turned(table.source, ("class", *header[1:]), rows, "column", table.separator, table.notes)
+def _turned(table: Table, measures: int) -> Table:
+    columns = list(zip(table.columns, *(row.cells for row in table.rows), strict=True))
+    rows = [Row(index + 1, cells) for index, cells in enumerate(columns) if index != measures and any(cells)]
+    return _Turned(table.source, ("class", *columns[measures][1:]), rows, "column", table.separator, table.notes)

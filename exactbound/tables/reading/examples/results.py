@@ -17,7 +17,7 @@ from exactbound.tables.reading.examples.reader import Judged, Pass
 from exactbound.tables.reading.examples.roles import ROLES as COMPARED_ROLES
 from exactbound.tables.reading.examples.roles import Roles, find_roles, names_no_model
 from exactbound.tables.reading.examples.tallies import GroupTallies, Key, Tally
-from exactbound.tables.reading.grouping import DATASET_HEADERS
+from exactbound.tables.reading.grouping import DATASET_HEADERS, note_near_twins
 from exactbound.tables.reading.names import check_length
 from exactbound.tables.reading.request import Request
 from exactbound.tables.reading.sources import MAX_ROWS
@@ -44,22 +44,29 @@ def read_examples(table: Table, start: Table, request: Request, stem: str, *, ma
     keeps_rows = request.wants_pairs and roles.id is not None and (may_join or roles.name is not None)
     parts = _read_parts(table, roles, request, keeps_rows)
     check_rows(f"the table of {table.source}", len(parts) * len(roles.models), MAX_ROWS)
-    sizes: Counter[tuple[str | None, str | None]] = Counter()
-    by_name: dict[str, list[Entry]] = {}
-    for part in parts:
-        sizes[part.name, part.group.dataset] += part.tally.examples
-    for name, _ in sizes:
-        by_name.update((each, []) for each in _names(table, roles, name, stem) if each not in by_name)
-    for (_, dataset), size in sizes.items():
-        request.check_size(table.source, dataset or stem, size)
+    _check_sizes(table, parts, request, stem)
+    note_near_twins(table, "model", (part.name for part in parts))
+    note_near_twins(table, "data set", (part.group.dataset for part in parts))
+    note_near_twins(table, "slice", (part.group.slice for part in parts))
+    owners = dict.fromkeys(part.name for part in parts)
+    names = {owner: _names(table, roles, owner, stem) for owner in owners}
+    by_name: dict[str, list[Entry]] = {name: [] for each in names.values() for name in each}
     for part in _sorted(parts):
-        for model, name in enumerate(_names(table, roles, part.name, stem)):
+        for model, name in enumerate(names[part.name]):
             for text in (name, *part.group):
                 check_length(text or "", table.source)
             errors, examples = part.tally.errors[model], part.tally.examples
             entry = with_details(counted_entry(name, table.source, errors, examples, part.group, request), table)
             by_name[name].append(replace(entry, outcomes=ExampleOutcomes(part.tally, model, part.rows)))
     return [entry for entries in by_name.values() for entry in entries]
+
+
+def _check_sizes(table: Table, parts: Sequence[_Part], request: Request, stem: str) -> None:
+    sizes: Counter[tuple[str | None, str | None]] = Counter()
+    for part in parts:
+        sizes[part.name, part.group.dataset] += part.tally.examples
+    for (_, dataset), size in sizes.items():
+        request.check_size(table.source, dataset or stem, size)
 
 
 def _with_guesses(table: Table, start: Table, request: Request) -> dict[str, Sequence[str]]:
@@ -144,7 +151,8 @@ def _names(table: Table, roles: Roles, owner: str | None, stem: str) -> list[str
     (first, *others) = roles.models
     if owner is not None:
         return [f"{owner}, {model.name}" for model in roles.models] if others else [owner]
-    if not others and names_no_model(first.name if first.name in table.columns else f"pred {first.name}"):
+    headers = [table.columns[column] for column in (first.prediction, first.is_correct) if column is not None]
+    if not others and names_no_model(headers[0]):
         return [stem]
     return [model.name for model in roles.models]
 
