@@ -2384,6 +2384,7 @@ class TableCheck:
     def run(self, tables: Iterable[PrintedTable]) -> Findings:
         self.found = Findings()
         self.turns: Counter[object] = Counter()
+        self.grid_names: list[str] = []
         for table in tables:
             for grid in table.grids:
                 self.check_grid(grid, "percent" in table.caption or "%)" in table.caption)
@@ -2471,14 +2472,22 @@ class TableCheck:
             elif [cell.text.split() for cell in row] != headings:  # which a long table repeats
                 self.check_row(grid, {column: row[position] for position, column in columns.items()})
 
+    def row_name(self, texts: defaultdict[str, str]) -> str:
+        if "name" in texts or self.delta is not None:
+            variant = self.name(texts["variant"])
+            return self.name(f"{texts['name']} ({variant})" if variant else texts["name"])
+        if "examples" in texts:
+            self.grid_names.append(self.grid_name(texts.__getitem__))
+            return self.grid_names[-1]
+        # A further block of a wide grid has no inputs, so its rows follow those of the first.
+        roles = frozenset(texts)
+        turn = self.turns[roles]
+        self.turns[roles] += 1
+        return self.grid_names[turn] if turn < len(self.grid_names) else ""
+
     def check_row(self, grid: Grid, cells: dict[Column, Cell]) -> None:
         texts = defaultdict(str, {column.role: cell.text for column, cell in cells.items()})
-        if "name" not in texts and self.delta is None:
-            name = self.grid_name(texts.__getitem__)
-        elif variant := self.name(texts["variant"]):
-            name = self.name(f"{texts['name']} ({variant})")
-        else:
-            name = self.name(texts["name"])
+        name = self.row_name(texts)
         own_title = self.title(texts[role].strip() for role in ("dataset", "slice"))
         names = {column: cell for column, cell in cells.items() if column.role in ("name", "variant")}
         parts: dict[str, dict[Column, Cell]] = defaultdict(dict)

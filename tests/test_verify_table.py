@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from exactbound import verify as checker
-from exactbound.tables import table
+from exactbound.tables import grid, table
 from exactbound.verify import InvalidCertificate, read_tables, verify, verify_file
 from tests.test_verify import EXAMPLE
 from tests.test_verify_report import with_draws
@@ -229,6 +229,16 @@ def test_a_fraction_is_not_a_percentage():
     text = result.render("markdown")
     for old, new in (("0.31]", "31%]"), ("0.30 [", "30% ["), ("[0,", "[0.2,"), ("error |", "error (%) |")):
         assert not checked(result.certificate(), edited(text, old, new), ".md").table.matches
+
+
+def test_a_block_without_inputs_follows_the_rows_of_the_first():
+    result = grid("3,5", "100", sides="upper", places=2)
+    low, high = (row["upper"] for row in result.rows)
+    inputs = r"\begin{tabular}{rrr} Examples & Errors & Delta \\ 100 & 5 & 0.05 \\ 100 & 3 & 0.05 \end{tabular}"
+    for first, second, matches in ((high, low, True), (low, high, False)):
+        bounds = rf"\begin{{tabular}}{{r}} Error at most \\ {first} \\ {second} \end{{tabular}}"
+        report = checked(result.certificate(), rf"\begin{{table}}{inputs}{bounds}\end{{table}}")
+        assert report.table.matches == matches
 
 
 def test_equal_names_are_matched_in_order():
