@@ -13,6 +13,7 @@ from exactbound.tables.reading.request import Request
 
 # For a source that has no file name.
 _NO_STEM = "model"
+_DEVICE_FOLDERS = ("/dev", "/dev/fd", "/proc/self/fd")
 
 
 class FileResults(NamedTuple):
@@ -34,6 +35,8 @@ def _forms(source: Any) -> list[str]:
     if not isinstance(source, str | os.PathLike) or source == "-":
         return [_NO_STEM]
     path = PurePath(source)
+    if path.parent.as_posix() in _DEVICE_FOLDERS:
+        return [_NO_STEM, f"{_NO_STEM} {path.name}"]
     folders = path.parent.parts
     within = [PurePath(*folders[start:], path.stem).as_posix() for start in reversed(range(len(folders)))]
     return [path.stem, *within, path.name, path.as_posix()]
