@@ -14,7 +14,7 @@ from exactbound.tables.checking.printed import BOUND_ROLES, Level, Separator, is
 from exactbound.tables.model import Entry
 from exactbound.tables.reading.columns import ROLE_NAMES, ROLES, SYNONYMS, known_names
 from exactbound.tables.reading.entries import read_entries
-from exactbound.tables.reading.gathering import _listed_sources
+from exactbound.tables.reading.gathering import listed_sources
 from exactbound.tables.reading.request import Request
 from exactbound.tables.reading.sources import load
 
@@ -40,7 +40,7 @@ def read_paper(source: Any, request: Request, delta: str | None, accuracy: bool)
     known = OpenNames([*(header for headers in request.columns.values() for header in headers), *known_names({})])
     known.fits = is_understood
     paper = Paper()
-    for each in _listed_sources(source):
+    for each in listed_sources(source):
         _add(paper, _without_rules(load(each, known, request.encoding, request.sheet)), request, delta, accuracy)
     return paper
 

@@ -33,7 +33,7 @@ class Gathered(NamedTuple):
 
 
 def gather(source: Any, request: Request) -> Gathered:
-    sources = _listed_sources(source)
+    sources = listed_sources(source)
     identities = _distinct_identities(sources)
     is_run = [_is_path(each) and lm_eval.recognises(each) for each in sources]
     runs = [each for each, flag in zip(sources, is_run, strict=True) if flag]
@@ -80,7 +80,7 @@ def _is_path(source: object) -> bool:
     return isinstance(source, str | os.PathLike)
 
 
-def _listed_sources(source: Any) -> list[Any]:
+def listed_sources(source: Any) -> list[Any]:
     """Paths may come in any iterable, as from a glob. Anything else is one source."""
     if _is_path(source) or hasattr(source, "keys") or not isinstance(source, Iterable):
         return [source]
