@@ -19,7 +19,7 @@ def test_help_has_no_python_types_and_no_braces(cli, command):
 
 
 def test_usage_names_the_arguments(cli):
-    assert "exactbound table [OPTIONS] FILE " in cli("table --help").out
+    assert "exactbound table [OPTIONS] FILE... " in cli("table --help").out
     assert "Missing argument 'FILE'" in cli("table").refusal
 
 
