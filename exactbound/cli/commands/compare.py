@@ -28,7 +28,7 @@ from exactbound.inputs import DIGITS, refusal
 Files = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[FILE [FILE_B]]",
+        metavar="FILE",
         help="One row for each example: both models in one file, or one in each of two. - is standard input.",
     ),
 ]

@@ -134,7 +134,7 @@ def register(app: typer.Typer) -> None:
 def table(
     files: Annotated[
         list[str],
-        typer.Argument(metavar="FILE...", help="CSV, TSV, JSON, xlsx or lm-eval's folder. - is standard input."),
+        typer.Argument(metavar="FILE", help="CSV, TSV, JSON, xlsx or lm-eval's folder. - is standard input."),
     ],
     delta: Delta = None,
     confidence: Confidence = None,
