@@ -47,7 +47,8 @@ def compare(
     There are four ways to call it. A source is a path, a DataFrame or records, with one row for each example.
 
     - ``compare(y_true, pred_a, pred_b)``, with the labels.
-    - ``compare(source)``, with a truth and two predictions, or with whether each model was right.
+    - ``compare(source)``, with a truth and two predictions, or with whether each model was right; or with ids,
+      and a column that names each row's model.
     - ``compare(source_a, source_b)``, with one model in each, joined on an id. Each may be a file of lm-eval's
       samples, or the folder of one of its runs.
     - ``compare(counts=(only_a_wrong, only_b_wrong, examples))``.
@@ -67,7 +68,7 @@ def compare(
         The decimal places or the significant digits that are printed and certified; by default 6 significant.
     columns : mapping, optional
         A source's headers for some roles, such as {"truth": "gold", "prediction": ["svm", "tree"]}, or None for a
-        role that no column has. The other roles are "is_correct", "id", "slice" and "dataset".
+        role that no column has. The other roles are "is_correct", "id", "slice", "dataset" and "name".
     metric : str, optional
         For lm-eval's samples, a metric that is 0 or 1, such as "exact_match,strict-match"; by default "acc".
     decimal : {".", ","}, optional

@@ -181,6 +181,6 @@ def test_is_correct_vouches_for_predictions_that_are_no_truth(read):
     assert (results.pooled().errors, len(notes)) == ([2], 1)
 
 
-@pytest.mark.parametrize("text", ["label,pred,count / 1,1,90 / 0,1,10", "id,correct / a,1 / b,0 / Total,1"])
+@pytest.mark.parametrize("text", ["label,pred,count / 1,1,90 / 0,1,10 / 0,1,5", "id,correct / a,1 / b,0 / Total,1"])
 def test_rows_that_may_not_be_single_examples_get_a_caution(read, text):
     assert isinstance(read(text)[1][-1], Caution)

@@ -12,6 +12,7 @@ from exactbound.files.number_text import DecimalMark, is_number
 from exactbound.files.table import listed, other_scale, quoted
 from exactbound.results.enclosure import Side
 from exactbound.tables.checking.headings import Form, read_heading, read_headings
+from exactbound.tables.checking.neighbours import other_measure_before
 from exactbound.tables.checking.notation import Parts, split
 from exactbound.tables.model import Quantity
 from exactbound.tables.reading.cells import is_blank
@@ -59,7 +60,10 @@ def is_understood(header: str) -> bool:
 
 
 class Separator:
-    def __init__(self, table: Table, mapping: Mapping[str, Sequence[str]], mark: DecimalMark | None) -> None:
+    def __init__(
+        self, table: Table, mapping: Mapping[str, Sequence[str]], mark: DecimalMark | None, *, is_own: bool
+    ) -> None:
+        self.is_own = is_own  # whether this library wrote the table, so that its bounds are on its results
         self.table, self.rows, self.mark = table, list(table.rows), mark
         self.headings = read_headings(table.columns)
         self.named = {role: list(map(table.index_of, headers)) for role, headers in mapping.items()}
@@ -148,15 +152,27 @@ class Separator:
             return self._pass_over(column, "a standard error or deviation is no bound")
         if role is None and self._is_displaced(form):
             return self._pass_over(column, "--column chose others")
-        if column in self.rate_columns or (heading.form is not None and heading.subject <= self._subject()):
+        flag = quoted(f"{'interval' if form == 'margin' else form}={self.table.columns[column]}")
+        if column in self.rate_columns:
             return form
+        if heading.form is not None and heading.subject <= self._subject():
+            if (other := self._other_measure(column, form)) is None:
+                return form
+            cause = f"it follows {quoted(self.table.columns[other])}, and may be about that"
+            return self._pass_over(column, f"{cause}; if it is not, give --column {flag}")
         if has_intervals and heading.form is None and not any(p.point for cell in cells if (p := split(cell))):
             return None  # a range, such as of ages
         if has_intervals or any(map(is_number, cells)):
-            role = "interval" if form == "margin" else form
-            flag = quoted(f"{role}={self.table.columns[column]}")
             return self._pass_over(column, f"it may be about another measure; if it is not, give --column {flag}")
         return None
+
+    def _other_measure(self, column: int, form: Form) -> int | None:
+        heading = self.headings[column]
+        has_named_end = form in ("lower", "upper") and not {"lower", "upper"}.isdisjoint(self.roles.values())
+        if self.is_own or heading.subject or heading.quantity is not None or has_named_end:
+            return None
+        counts = [each for each, role in self.roles.items() if role in ("errors", "correct")]
+        return other_measure_before(self.table, self.headings, column, [*self.rate_columns, *counts], self._subject())
 
     def _is_displaced(self, form: Form) -> bool:
         """A named end leaves the other to be guessed, since without it the named one would get all of delta."""

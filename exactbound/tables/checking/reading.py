@@ -12,7 +12,8 @@ from exactbound.tables.checking import own_csv
 from exactbound.tables.checking.meaning import Interpreter, Stated
 from exactbound.tables.checking.printed import BOUND_ROLES, Level, Separator, is_understood
 from exactbound.tables.model import Entry
-from exactbound.tables.reading.columns import ROLE_NAMES, ROLES, SYNONYMS, known_names
+from exactbound.tables.reading.columns import RESULT_ROLES, ROLE_NAMES, ROLES, SYNONYMS, known_names, role_of
+from exactbound.tables.reading.confusion import has_counts
 from exactbound.tables.reading.entries import read_entries
 from exactbound.tables.reading.gathering import listed_sources
 from exactbound.tables.reading.request import Request
@@ -52,7 +53,10 @@ def _without_rules(table: Table) -> Table:
 
 def _add(paper: Paper, table: Table, request: Request, delta: str | None, accuracy: bool) -> None:
     is_own = own_csv.is_own(table)
-    found = Separator(table, request.columns, request.decimal).separated()
+    separator = Separator(table, request.columns, request.decimal, is_own=is_own)
+    if not separator.rate_columns:
+        _check_not_confusion(table, request)
+    found = separator.separated()
     ends, request = found.ends, replace(request, columns=found.mapping)
     if is_own:
         entries, ends = own_csv.own_entries(found.rest, request), own_csv.own_ends(table, ends)
@@ -72,6 +76,16 @@ def _add(paper: Paper, table: Table, request: Request, delta: str | None, accura
     paper.entries += entries
     paper.notes += table.notes
     paper.remarks += found.remarks
+
+
+def _check_not_confusion(table: Table, request: Request) -> None:
+    roles = {*map(role_of, table.columns), *(ROLE_NAMES.get(column_key(role)) for role in request.columns)}
+    if has_counts(table) and roles.isdisjoint(RESULT_ROLES):
+        raise InvalidInput(
+            f"{table.source}: holds confusion counts, but --check needs one result in each row; give a row for each "
+            "measure, with columns 'correct', 'examples' and, for its bounds, 'accuracy lower' and 'accuracy upper'. "
+            "For a sensitivity, correct is TP and examples is TP + FN"
+        )
 
 
 def _unread_levels(table: Table) -> list[str]:

@@ -109,6 +109,12 @@ def _examples(cells: Cells, columns: Columns, request: Request, datasets: Sequen
                 raise cells.fault(row, column, f"{examples[row.line]} contradicts --examples {given}; {remedy}")
         elif given is not None:
             examples[row.line] = given
+        elif across := [name for name in request.sizes if column_key(name) in map(column_key, cells.table.columns)]:
+            raise InvalidInput(
+                f"{cells.table.source}: has a column for each data set, as for {listed(across, 'and')}; give a row "
+                "for each model and data set, with columns 'dataset' and 'accuracy' or 'errors', or take one at a "
+                f"time, as with --column {quoted(f'accuracy={across[0]}')} --examples {request.sizes[across[0]]}"
+            )
         elif request.sizes and dataset is not None:
             raise MissingSize(
                 f"{cells.table.place(row)}: --examples gives the size of {listed(request.sizes, 'and')}, but not of "

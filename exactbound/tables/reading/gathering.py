@@ -119,7 +119,12 @@ class _Reader:
         with opened(source, self._request) as file:
             found = layout_of(file, self.choices)
             table = _table(file, found)
-            entries = self._entries(table, found, stem)
+            try:
+                entries = self._entries(table, found, stem)
+            except InvalidInput as error:
+                if not found.hint:
+                    raise
+                raise type(error)(f"{error}. {found.hint}") from None
         self.notes += table.notes
         return FileResults(stem, entries, found.layout is Layout.SUMMARY)
 

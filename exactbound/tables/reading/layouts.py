@@ -17,6 +17,7 @@ _TOP_1 = column_keys(columns.TOP_1_HEADERS)
 _ACCURACIES = column_keys(["acc", "accuracy"])
 # So many perfect scores are more likely right answers than perfect models.
 _MANY_ROWS = 20
+_IF_EXAMPLES = "If each row is one example, give --column 'truth=HEADER' and --column 'prediction=HEADER'"
 
 
 class Layout(Enum):
@@ -33,15 +34,17 @@ class Found(NamedTuple):
     known: Collection[str]  # the names by which its header is found
     start: Table | None = None
     flags: str | None = None  # a header such as acc, whose cells say whether each example was right
+    hint: str = ""  # for the message, if it cannot be read in this layout
 
 
 def layout_of(source: Opened, choices: ColumnChoices) -> Found:
     """A file that has both a size and a result under their usual headers is a summary, whatever else it has."""
     summary = Found(Layout.SUMMARY, [*choices.headers, *columns.known_names({})])
+    start, lacks_header = None, False
     try:
         start = _Start(source.start(summary.known), choices)
-    except InvalidInput:
-        start = None
+    except InvalidInput as error:
+        lacks_header = isinstance(error, NoHeader)
     if start is not None and start.is_whole_summary():
         return summary
     if reports.is_nested(source.document):
@@ -66,6 +69,10 @@ def layout_of(source: Opened, choices: ColumnChoices) -> Found:
         return Found(Layout.CONFUSION, known)
     if (flags := other.accuracy_as_flags()) is not None:
         return Found(Layout.EXAMPLES, known, other.table, flags)
+    if lacks_header and other.has_usual(["truth", "id"]):
+        return Found(Layout.EXAMPLES, known, other.table)
+    if other.has_usual(["prediction"] if has_result else ["truth"]) and not other.names_result:
+        return summary._replace(hint=_IF_EXAMPLES)
     return summary
 
 
@@ -106,6 +113,9 @@ class _Start:
         # What it lacks is then for the reader of examples to say.
         is_begun = bool(predictions or flags or self._names(["truth"]))
         return is_begun and not may_be_summary and not confusion.has_counts(self.table)
+
+    def has_usual(self, example_roles: Sequence[str]) -> bool:
+        return any(role in example_roles for role in self._example_roles)
 
     def accuracy_as_flags(self) -> str | None:
         if self.names_result or len(self.results) != 1 or self._of("examples", self._summary_roles):

@@ -7,13 +7,14 @@ from itertools import islice
 from typing import Any
 
 from exactbound.errors import InvalidInput
-from exactbound.files import Row, Table, column_key
+from exactbound.files import Row, Table, column_key, says_percent
 from exactbound.files.table import Caution, check_rows, clean, column_keys, listed, quoted
 from exactbound.tables.model import Entry
 from exactbound.tables.reading import sources
 from exactbound.tables.reading.cells import Cells
 from exactbound.tables.reading.columns import Columns, Unit, possible_units, role_of
 from exactbound.tables.reading.entries import read_entries
+from exactbound.tables.reading.exact_recalls import with_exact_recalls
 from exactbound.tables.reading.examples.labels import class_name
 from exactbound.tables.reading.grouping import CLASS_HEADERS, DATASET_HEADERS
 from exactbound.tables.reading.request import Request
@@ -25,6 +26,8 @@ HEADERS = (*_MEASURES, *_AVERAGE_NAMES)
 _AVERAGES = column_keys(_AVERAGE_NAMES)
 # Such a row pools the classes, so it is none of them.
 _POOLED = _AVERAGES | column_keys(["macro average", "weighted average", "micro average", "overall"])
+# A class may be called so too.
+_MAYBE_CLASSES = column_keys(["accuracy", "overall"])
 _NEEDED = {"recall", "support"}
 _MEASURE_KEYS = column_keys([*_MEASURES, "f1", "f-score"])
 _UNNAMED = ("", "unnamed0", "index", "level1")
@@ -90,7 +93,7 @@ def printed_table(name: str, lines: Iterable[str]) -> Table:
         elif has_begun and (cells := _printed_cells(line)) and (not has_ended or column_key(cells[0]) in _AVERAGES):
             rows.append(Row(number, cells))
             check_rows(name, len(rows), sources.MAX_ROWS)
-            has_ended = column_key(cells[0]) in _AVERAGES
+            has_ended = has_ended or column_key(cells[0]) in _AVERAGES - _MAYBE_CLASSES
         elif has_ended or not has_begun:
             skipped.append(number)
         else:
@@ -114,8 +117,9 @@ def read_report(table: Table, request: Request, stem: str) -> list[Entry]:
         table = _turned(table, measures)
     recall, support = table.require(["recall"]), table.require(["support"])
     label = _class_column(table, request)
-    rows = [row for row in table.rows if column_key(row.cells[label]) not in _POOLED]
-    if pooled := dict.fromkeys(row.cells[label] for row in table.rows if column_key(row.cells[label]) in _POOLED):
+    averages = _lines_of_averages(table, label, support)
+    rows = [row for row in table.rows if row.line not in averages]
+    if pooled := dict.fromkeys(row.cells[label] for row in table.rows if row.line in averages):
         table.notes.append(f"{table.source}: skipped {listed(pooled, 'and')}, which pool the classes")
     supports = Cells(table, request.decimal).counts(support, "support", rows)
     for row in rows:
@@ -126,6 +130,8 @@ def read_report(table: Table, request: Request, stem: str) -> list[Entry]:
     rows = [row for row in rows if supports[row.line]]
     if not rows:
         raise InvalidInput(f"{table.source}: the report has no class with any examples; give the whole report")
+    if request.rate_places is None and request.unit != "percent" and not says_percent(table.columns[recall]):
+        rows = with_exact_recalls(rows, recall, supports, _owners(table, request, label))
     entries = _recalls(replace(table, rows=rows), (label, recall, support), request, stem)
     totals: dict[tuple[str, str | None], int] = {}
     for entry in entries:
@@ -133,6 +139,24 @@ def read_report(table: Table, request: Request, stem: str) -> list[Entry]:
     for (_, dataset), total in totals.items():
         request.check_size(table.source, dataset or stem, total)
     return entries
+
+
+def _lines_of_averages(table: Table, label: int, support: int) -> set[int]:
+    """A row called accuracy is a class if the support of the next average needs it to add up."""
+    lines = {row.line for row in table.rows if column_key(row.cells[label]) in _POOLED}
+    total, doubtful = 0, dict[int, int]()
+    for row in table.rows:
+        text = class_name(row.cells[support])
+        size = int(text) if text.isdecimal() and len(text) < 100 else 0
+        if row.line not in lines:
+            total += size
+        elif column_key(row.cells[label]) in _MAYBE_CLASSES:
+            doubtful.setdefault(size, row.line)
+        else:
+            if 0 < total < size and size - total in doubtful:
+                lines.remove(doubtful[size - total])
+            total, doubtful = 0, {}
+    return lines
 
 
 def _recalls(table: Table, used: tuple[int, int, int], request: Request, stem: str) -> list[Entry]:

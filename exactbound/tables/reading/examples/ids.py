@@ -11,6 +11,7 @@ from exactbound.declarations.theorems import counted
 from exactbound.errors import InvalidInput
 from exactbound.files.table import Caution, quoted
 from exactbound.tables.reading.examples.tallies import Tally
+from exactbound.tables.reading.repeats import repeated_hashes
 
 # An id alone, or after its data set.
 Id: TypeAlias = str | tuple[str, str]
@@ -41,17 +42,15 @@ class Ids:
 
     def check_distinct(self) -> None:
         """Call this after the last `add`. Equal hashes only raise a suspicion, which the ids themselves settle."""
-        import numpy
-
-        hashes = numpy.sort(numpy.frombuffer(self._hashes, numpy.int64))
-        suspects = set(hashes[1:][hashes[1:] == hashes[:-1]].tolist())
+        suspects = set(repeated_hashes(self._hashes))
         first: dict[Id, int] = {}
         for line, example in self.numbered() if suspects else ():
             if example in first:
                 raise InvalidInput(
                     f"{self._place(line)}: the id {_shown(example)} is also in {self._unit} {first[example]}; "
                     "an example may count only once, so remove the repeats, "
-                    "or name the column that tells them apart with --column 'id=HEADER'"
+                    "or name the column that tells them apart with --column 'id=HEADER'. "
+                    "If the column does not name the examples, give --column id="
                 )
             if hash(example) in suspects:
                 first[example] = line

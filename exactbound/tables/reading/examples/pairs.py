@@ -2,19 +2,20 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from exactbound.bounds.reported_rates import read_tally
 from exactbound.errors import InvalidInput
 from exactbound.files.number_text import DecimalMark
-from exactbound.files.table import listed
+from exactbound.files.table import Table, column_key, listed, quoted
 from exactbound.inputs import is_sequence, read_count, read_sequence, refusal
 from exactbound.tables.model import Disagreements
 from exactbound.tables.reading import lm_eval
 from exactbound.tables.reading.examples.ids import Run, join
-from exactbound.tables.reading.examples.reader import read_results, read_run
+from exactbound.tables.reading.examples.reader import read_results, read_runs
+from exactbound.tables.reading.examples.results import MODEL_HEADERS
 from exactbound.tables.reading.examples.roles import RESULT_ROLES, Choices, Model, Roles, find_roles, known_names
 from exactbound.tables.reading.examples.tallies import Tally
 from exactbound.tables.reading.lm_eval.pairing import two_runs
@@ -61,8 +62,10 @@ def from_one_source(source: object, reading: Reading) -> Pair:
         raise InvalidInput(f"{source}: give two of lm-eval's runs, each as a file of samples or as its own folder")
     _check_no_metric(reading)
     with open_long(source, known_names(reading.columns), reading.encoding, reading.sheet) as table:
-        roles = find_roles(table, reading.columns)
+        roles = find_roles(table, _with_name(table, reading.columns))
         names = [model.name for model in roles.models]
+        if len(names) == 1 and roles.name is not None:
+            return _from_rows_of_each(table, roles, reading)
         if len(names) != 2:
             remedy = "name two with --column 'prediction=HEADER', or with --column 'is_correct=HEADER', once for each"
             if len(names) == 1:
@@ -72,7 +75,39 @@ def from_one_source(source: object, reading: Reading) -> Pair:
             raise InvalidInput(f"{table.source}: holds the {len(names)} models {listed(names, 'and')}; {remedy}")
         results = read_results(table, roles, reading.decimal)
     _check_one_dataset(table.source, [group.dataset for group in results.groups if group.dataset])
+    _check_one_owner(table, roles, results.owners)
     return _pair(names, results.pooled(), table.notes)
+
+
+def _with_name(table: Table, choices: Choices) -> Choices:
+    """The caller's columns, and any that says whose result each row is."""
+    taken = {column_key(header) for headers in choices.values() for header in headers}
+    free = {column_key(header): header for header in table.columns if column_key(header) not in taken}
+    return {"name": [free[key] for key in map(column_key, MODEL_HEADERS) if key in free][:1], **choices}
+
+
+def _from_rows_of_each(table: Table, roles: Roles, reading: Reading) -> Pair:
+    runs, datasets = read_runs(table, roles, reading.decimal)
+    _check_one_dataset(table.source, datasets)
+    if len(runs) == 1:
+        raise InvalidInput(f"{table.source}: holds one model, {listed(runs, '')}; add another's rows, or a second file")
+    if len(runs) > 2:
+        raise InvalidInput(f"{table.source}: holds the {len(runs)} models {listed(runs, 'and')}; keep the rows of two")
+    if roles.id is None:
+        raise InvalidInput(
+            f"{table.source}: holds the models {listed(runs, 'and')}, but no ids to pair their rows; add a column "
+            "'id', name one with --column 'id=HEADER', or use 'table' with --baseline, which needs no pairs"
+        )
+    a, b = (replace(run, source=f"the rows of {quoted(name)}") for name, run in runs.items())
+    return _pair(list(runs), join(a, b, table.notes), table.notes)
+
+
+def _check_one_owner(table: Table, roles: Roles, owners: Sequence[str]) -> None:
+    if roles.name is not None and len(owners) > 1:
+        raise InvalidInput(
+            f"{table.source}: column {quoted(table.columns[roles.name])} names the models {listed(owners, 'and')}, "
+            "whose rows would be pooled; keep those of one, or if it names no models, give --column name="
+        )
 
 
 def from_two_sources(a: Any, b: Any, reading: Reading) -> Pair:
@@ -106,16 +141,17 @@ def _from_lm_eval(a: Any, b: Any, reading: Reading) -> Pair:
 def _run(source: object, position: int, reading: Reading, notes: list[str]) -> Run:
     choices = _choices_for(position, reading.columns)
     with open_long(source, known_names(choices), reading.encoding, reading.sheet, f" of {'AB'[position]}") as table:
-        roles = find_roles(table, choices, index_is_id=True)
+        roles = find_roles(table, _with_name(table, choices), index_is_id=True)
         if len(names := [model.name for model in roles.models]) > 1:
             raise InvalidInput(
                 f"{table.source}: holds the {len(names)} models {listed(names, 'and')}, but each of two files must "
                 "hold one; choose it with --column 'prediction=HEADER' or --column 'is_correct=HEADER'"
             )
-        run, datasets = read_run(table, roles, reading.decimal)
+        runs, datasets = read_runs(table, roles, reading.decimal)
+    _check_one_owner(table, roles, list(runs))
     _check_one_dataset(table.source, datasets)
     notes += table.notes
-    return run
+    return next(iter(runs.values()))
 
 
 def _choices_for(position: int, choices: Choices) -> Choices:

@@ -6,14 +6,15 @@ from itertools import compress, count
 from operator import ne
 from typing import NamedTuple
 
-from exactbound.errors import InvalidInput
+from exactbound.errors import InvalidInput, LimitExceeded
 from exactbound.files.number_text import DecimalMark
 from exactbound.files.reader import SUMMARIES
 from exactbound.files.table import Batch, Caution, Table, all_clean, column_key, quoted
 from exactbound.tables.model import Group
 from exactbound.tables.reading.examples.ids import Ids, Run
 from exactbound.tables.reading.examples.labels import Labels
-from exactbound.tables.reading.examples.roles import Model, Roles
+from exactbound.tables.reading.examples.roles import MAX_MODELS, Model, Roles
+from exactbound.tables.reading.examples.screens import screens_for
 from exactbound.tables.reading.examples.tallies import GroupTallies, Tally
 
 
@@ -21,6 +22,7 @@ from exactbound.tables.reading.examples.tallies import GroupTallies, Tally
 class Results:
     models: list[str]  # in the order in which the tallies know them
     groups: dict[Group, Tally]
+    owners: list[str]  # the models that a column names, whose rows were pooled
 
     def pooled(self) -> Tally:
         whole = Tally(len(self.models))
@@ -40,25 +42,41 @@ class Judged(NamedTuple):
 
 def read_results(table: Table, roles: Roles, decimal: DecimalMark | None = None) -> Results:
     """Tally each data set and slice. What was assumed goes into the table's notes."""
-    tallies = GroupTallies(len(roles.models))
-    for judged in Pass(table, roles, decimal):
+    tallies, owners = GroupTallies(len(roles.models)), dict[str, None]()
+    for judged in Pass(table, roles, decimal, pools_slices=True):
+        owners.update(dict.fromkeys(judged.names or ()))
         slices = None if roles.slice is None else all_clean(judged.batch.column(roles.slice))
         tallies.add([judged.datasets, slices], judged.wrong)
     groups = {Group(*key): tally for key, tally in tallies.totals().items()}
-    return Results([model.name for model in roles.models], groups)
+    return Results([model.name for model in roles.models], groups, list(owners))
 
 
-def read_run(table: Table, roles: Roles, decimal: DecimalMark | None = None) -> tuple[Run, list[str]]:
-    """The only model's outcome on each example, to be joined with another's; and the data sets that are named."""
-    rows = Pass(table, roles, decimal)
-    run, datasets = Run(table.source, table.at, rows.ids), dict[str, None]()
+def read_runs(table: Table, roles: Roles, decimal: DecimalMark | None = None) -> tuple[dict[str, Run], list[str]]:
+    """The only column of results, by the model that each row names or else by ""; and the data sets."""
+    rows = Pass(table, roles, decimal, pools_slices=True)
+    runs, datasets = dict[str, Run](), dict[str, None]()
     for judged in rows:
-        (wrong,) = judged.wrong
-        run.lines += judged.batch.lines
-        run.wrong += wrong
-        run.evidence += rows.labels.meanings(judged.truths)
         datasets.update(dict.fromkeys(judged.datasets or ()))
-    return run, list(datasets)
+        evidence = rows.labels.meanings(judged.truths)
+        names = dict.fromkeys(judged.names or [""])
+        for name in names:
+            if name not in runs:
+                if len(runs) == MAX_MODELS:
+                    raise LimitExceeded(f"{table.source}: more than the limit of {MAX_MODELS} models; keep two")
+                runs[name] = Run(table.source, table.at, rows.ids)
+                if name and rows.ids is not None:
+                    runs[name].ids = Ids(table.at, table.unit)
+            run, lines, (wrong,), ids, truths = runs[name], judged.batch.lines, judged.wrong, judged.ids, evidence
+            if len(names) > 1:
+                own = [each == name for each in judged.names or ()]
+                lines, wrong = list(compress(lines, own)), bytes(compress(wrong, own))
+                ids, truths = list(compress(ids, own)), list(compress(truths, own))
+            run.lines += lines
+            run.wrong += wrong
+            run.evidence += truths
+            if name and run.ids is not None:
+                run.ids.add(lines, ids)
+    return runs, list(datasets)
 
 
 def _scopes(names: Sequence[str] | None, datasets: Sequence[str] | None) -> Sequence[str] | None:
@@ -71,8 +89,9 @@ def _scopes(names: Sequence[str] | None, datasets: Sequence[str] | None) -> Sequ
 class Pass:
     """Judges each batch, and then checks the whole."""
 
-    def __init__(self, table: Table, roles: Roles, decimal: DecimalMark | None) -> None:
+    def __init__(self, table: Table, roles: Roles, decimal: DecimalMark | None, *, pools_slices: bool) -> None:
         self._table, self._roles = table, roles
+        self._screens = screens_for(table, roles, pools_slices=pools_slices)
         self.labels = Labels(table, roles.truth, [model.prediction for model in roles.models], decimal)
         self.ids = None if roles.id is None else Ids(table.at, table.unit)
 
@@ -86,9 +105,13 @@ class Pass:
                 ids = self.filled(batch, roles.id, "id")
                 self.ids.add(batch.lines, ids, _scopes(names, datasets))
                 last_id = ids[-1]
+            for screen in self._screens:
+                screen.add(batch)
             truths = self.labels.truths(batch)
             wrong = [self._wrong(batch, model, truths) for model in roles.models]
             yield Judged(batch, names, datasets, ids, truths, wrong)
+        for screen in self._screens:
+            screen.finish()
         if self.ids is not None:
             self.ids.check_distinct()
         if column_key(last_id) in SUMMARIES:

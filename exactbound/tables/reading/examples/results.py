@@ -23,7 +23,7 @@ from exactbound.tables.reading.request import Request
 from exactbound.tables.reading.sources import MAX_ROWS
 
 ROLES = ("name", *COMPARED_ROLES)
-_MODEL_HEADERS = (*SYNONYMS["name"][1:], "model id", "checkpoint", "run id", "run name", "estimator", "llm")
+MODEL_HEADERS = (*SYNONYMS["name"][1:], "model id", "checkpoint", "run id", "run name", "estimator", "llm")
 # Under one of these the examples recur, so that a count of the rows would overstate the test set.
 _REPEATS = column_keys(["seed", "trial", "repeat", "repetition", "epoch", "step"])
 
@@ -74,7 +74,7 @@ def _with_guesses(table: Table, start: Table, request: Request) -> dict[str, Seq
     chosen = dict(request.columns)
     taken = {column_key(header) for role, headers in chosen.items() if role != "slice" for header in headers}
     free = {column_key(header): header for header in table.columns if column_key(header) not in taken}
-    for role, usual in (("name", _MODEL_HEADERS), ("dataset", DATASET_HEADERS)):
+    for role, usual in (("name", MODEL_HEADERS), ("dataset", DATASET_HEADERS)):
         found = [free[key] for key in map(column_key, usual) if key in free]
         if role not in chosen and found:
             chosen[role] = found[:1]
@@ -97,7 +97,7 @@ def _first_cells(start: Table, header: str) -> list[str]:
 
 
 def _read_parts(table: Table, roles: Roles, request: Request, keeps_rows: bool) -> list[_Part]:
-    rows, tallies = Pass(table, roles, request.decimal), GroupTallies(len(roles.models))
+    rows, tallies = Pass(table, roles, request.decimal, pools_slices=False), GroupTallies(len(roles.models))
     kept: dict[Key, KeptRows] = {}
     for judged in rows:
         labels = [judged.names, judged.datasets, _slices(table, roles, judged)]

@@ -33,6 +33,8 @@ _NAMES: dict[str, list[list[str]]] = {
         *([name] for name in ("id", "doc_id", "example id", "sample id", "instance id", "question id", "image id")),
         *([name] for name in ("item id", "row id", "qid", "uid", "uuid", "guid", "idx", "index")),
         *([name] for name in ("filename", "file", "image", "path")),
+        *([f"{noun} id"] for noun in ("problem", "task", "prompt", "query", "document", "img", "record", "passenger")),
+        *([f"{noun} {word}"] for noun in ("image", "img", "file", "audio") for word in ("path", "name", "file")),
     ],
     "slice": [["slice"], ["subset"]],
     "dataset": [["dataset"], ["benchmark"]],
@@ -51,7 +53,10 @@ _ASIDE = re.compile(
     r"not|n|num|count|total|rate|choice|option)\b"
 )
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?i:(?<=pred)|(?<=prediction)|(?<=correct))(?=\d)")
-_WEIGHTS = column_keys(["count", "n", "freq", "frequency", "weight", "sample weight"])
+# pandas calls a column of counts "0", "size" or "count".
+COUNT_KEYS = column_keys(["count", "counts", "n", "freq", "frequency", "0", "size", "total", "cnt", "proportion"])
+_WEIGHTS = column_keys(["count", "counts", "n", "freq", "frequency", "weight", "sample weight"])
+_ANSWERS = column_keys(["output", "response", "guess", "estimate", "model answer", "model output"])
 
 
 class Model(NamedTuple):
@@ -70,6 +75,8 @@ class Roles:
     slice: int | None = None
     dataset: int | None = None
     name: int | None = None  # of the model, where each has rows of its own
+    # A column such as `correct` that was taken for flags for want of a truth, and the predictions beside it.
+    may_be_truth: tuple[int, list[int]] | None = None
 
 
 def read_choices(columns: object) -> dict[str, list[str]]:
@@ -78,9 +85,9 @@ def read_choices(columns: object) -> dict[str, list[str]]:
         raise refusal("columns", columns, "a mapping such as {'truth': 'gold', 'prediction': ['svm', 'tree']}")
     choices: dict[str, list[str]] = {}
     for name, headers in (columns or {}).items():
-        role = next((role for role in ROLES if column_key(role) == column_key(str(name))), None)
+        role = next((role for role in (*ROLES, "name") if column_key(role) == column_key(str(name))), None)
         if role is None:
-            raise refusal("a column's role", name, "one of " + ", ".join(ROLES))
+            raise refusal("a column's role", name, "one of " + ", ".join([*ROLES, "name"]))
         several = headers if isinstance(headers, list | tuple) else [headers]
         choices.setdefault(role, []).extend(str(header) for header in several if header not in (None, ""))
     return choices
@@ -108,17 +115,22 @@ def find_roles(table: Table, choices: Choices, *, index_is_id: bool = False) -> 
     free = [index for index in range(len(table.columns)) if index not in taken]
     single = {role: _single(table, role, chosen.get(role), free) for role in _NAMES}
     single["name"] = _single(table, "name", chosen.get("name", []), free)
-    if index_is_id and single["id"] is None and "id" not in chosen and _starts_with_index(table):
+    if index_is_id and single["id"] is None and "id" not in chosen and is_index(table, 0):
         single["id"] = 0
         doubt = "if it only counts the rows, the examples are paired by position"
         table.notes.append(Caution(f"{table.source}: took the unnamed first column for the ids; {doubt}"))
     results = _results(table, chosen, [index for index in free if index not in single.values()])
+    may_be_truth = None
+    if single["truth"] is None and "truth" not in chosen and not chosen.get("is_correct"):
+        may_be_truth = _may_be_truth(table, results, free)
     if single["truth"] is None and results["prediction"]:
         if not results["is_correct"] or chosen.get("prediction"):
             raise _missing(table, "the truth", "'y_true' or 'label'", "truth")
         results["prediction"] = []
     models = _models(table, results)
-    roles = Roles(single["truth"], models, single["id"], single["slice"], single["dataset"], single["name"])
+    roles = Roles(
+        single["truth"], models, single["id"], single["slice"], single["dataset"], single["name"], may_be_truth
+    )
     _note(table, {**{role: [] if index is None else [index] for role, index in single.items()}, **results})
     return roles
 
@@ -138,8 +150,21 @@ def names_no_model(header: str) -> bool:
     return _model_key(header) == "" or column_key(header) in _GENERIC
 
 
-def _starts_with_index(table: Table) -> bool:
-    return table.columns[0] in ("", "Unnamed: 0")
+def is_index(table: Table, column: int) -> bool:
+    """Whether it is the unnamed first column that pandas and R save, perhaps after being read back."""
+    return column == 0 and table.columns[0] in ("", "Unnamed: 0", "...1")
+
+
+def words_of(header: str) -> str:
+    return " ".join(_WORD_BREAK.sub(" ", header).casefold().split())
+
+
+def _may_be_truth(table: Table, results: Mapping[str, list[int]], free: list[int]) -> tuple[int, list[int]] | None:
+    flags = results["is_correct"]
+    answers = results["prediction"] or [index for index in free if column_key(table.columns[index]) in _ANSWERS]
+    if answers and len(flags) == 1 and words_of(table.columns[flags[0]]).startswith("correct"):
+        return flags[0], answers
+    return None
 
 
 def _single(table: Table, role: str, chosen: list[int] | None, free: list[int]) -> int | None:
@@ -158,7 +183,7 @@ def _single(table: Table, role: str, chosen: list[int] | None, free: list[int]) 
 
 def _result_in(header: str) -> tuple[str, str] | None:
     """The role that a header such as pred_resnet or resnet_correct has, and its model's name."""
-    words = " ".join(_WORD_BREAK.sub(" ", header).casefold().split())
+    words = words_of(header)
     if _ASIDE.search(words) or words.count(" ") > 7:
         return None
     for role in reversed(RESULT_ROLES):

@@ -12,6 +12,7 @@ from exactbound.tables.reading.lm_eval.metrics import Key, Wanted
 from exactbound.tables.reading.lm_eval.runs import Evaluation
 from exactbound.tables.reading.lm_eval.samples import Column
 from exactbound.tables.reading.lm_eval.scores import NO_SIZE, Score, Scorer, Skipped
+from exactbound.tables.reading.repeats import repeated_hashes
 
 
 class Result(NamedTuple):
@@ -69,7 +70,12 @@ class ResultReader:
                 f"{run.place(task)}: has {quoted(str(key))}, but its samples do not; "
                 "they must be whole and from one run, so copy them again, or give only one"
             )
-        return key, columns[key]
+        column = columns[key]
+        if repeats := len(repeated_hashes(column.fingerprints)):
+            cause = f"the document of an earlier sample recurs in {repeats} of the {len(column.lines)}"
+            doubt = "each counts as another example, so the bounds are too narrow unless they were drawn independently"
+            self.notes.append(Caution(f"{column.source}: {cause}; {doubt}"))
+        return key, column
 
     def _key(self, keys: Sequence[Key], place: str) -> Key:
         key = self.wanted.among(keys, place)

@@ -28,6 +28,7 @@ class Column:
     lines: dict[str, int] = field(default_factory=dict)  # by the document's id
     values: "array[float]" = field(default_factory=lambda: array("d"))
     hashes: list[str | None] = field(default_factory=list)  # of the documents, if they were asked for
+    fingerprints: "array[int]" = field(default_factory=lambda: array("q"))  # enough to count repeated documents
     metrics: dict[str, None] = field(default_factory=dict)
     flaw: str | None = None  # why the metric is no mean over the documents
     fault: str | None = None  # the first value that should be there, and is not
@@ -124,6 +125,8 @@ class SampleReader:
             column.metrics.update(dict.fromkeys(name for name in record if name not in _NOT_METRICS))
         if self.wants_hashes:
             column.hashes.append(_hash_of_document(record))
+        if document := record.get("doc_hash") or record.get("doc"):
+            column.fingerprints.append(hash(str(document)))
         written = record.get(self.metric)
         if (value := number(written)) is not None:
             column.values.append(value)
