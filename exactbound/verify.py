@@ -1521,6 +1521,42 @@ def check_comparisons(rows: Sequence[Row], claims: Collection[tuple[int, str]], 
             raise InvalidCertificate(f"rows[{index}] is for bold marks, so it must have one claim, a lower bound")
 
 
+def as_printed(name: str) -> str:
+    """Return one spelling for all the texts that print alike. Case and punctuation still tell names apart."""
+    name = re.sub(r"\[U\+(10[0-9A-F]{4}|[0-9A-F]{4,5})\]", lambda code: chr(int(code[1], 16)), name)
+    visible = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(name.split()))
+    return unicodedata.normalize("NFC", visible).replace("\N{MICRO SIGN}", "μ")
+
+
+def unbroken(heading: str) -> str:
+    """Drop the spaces that may be only the line breaks of a long name in a heading."""
+    return re.sub(r"(?<=[_./-]) ", "", heading)
+
+
+def csv_text(text: str) -> str:
+    """Return text as a CSV file has it, but for the apostrophe that keeps a spreadsheet from running it."""
+    text = re.sub(r"[\x0b\x0c\x1c-\x1f\x85]|\r(?!\n)", lambda control: ascii(control[0])[1:-1], text)
+    is_guarded = re.match(r"'\s*[-=+@]", unicodedata.normalize("NFKC", text))
+    return text[1:] if is_guarded else text
+
+
+def printed_name(text: str, is_csv: bool) -> str:
+    return as_printed(csv_text(text) if is_csv else text)
+
+
+def printed_title(group: Iterable[str | None], is_csv: bool) -> str:
+    return unbroken(", ".join(printed_name(part, is_csv) for part in group if part))
+
+
+def check_titles(rows: Sequence[Row]) -> None:
+    """Two groups with one title would pass for one column, whose bold marks had paid for too few pairs."""
+    owners: dict[tuple[str, bool], object] = {}
+    for group in dict.fromkeys(row.group for row in rows if not row.is_difference):
+        for is_csv in (False, True):
+            if (owner := owners.setdefault((printed_title(group, is_csv), is_csv), group)) != group:
+                raise InvalidCertificate(f"the datasets and slices {brief(owner)} and {brief(group)} print alike")
+
+
 def row_label(name: str, found: dict[str, Any], fields: Mapping[str, Field]) -> str:
     """Name a row with all of its inputs, so that a referee can compare them with the paper."""
     inputs = ", ".join(f"{key} {fields[key].show(item)}" for key, item in found.items() if key in fields)
@@ -1551,6 +1587,7 @@ def read_certificate(certificate: Any) -> tuple[list[Row], list[Claim]]:
         claim = read_claim(f"claims[{position}]", found, rows, claims)
         claims[claim.index, claim.side] = claim
     check_comparisons(rows, claims, "bold" in display)
+    check_titles(rows)
     return rows, [with_pooled_share(claim, claims) for claim in claims.values()]
 
 
@@ -1773,14 +1810,18 @@ def overspent(shares: list[Fraction]) -> bool:
 def share_problems(rows: list[Row], claims: list[Claim], simultaneous: bool) -> list[str]:
     charges = [(f"row {claim.index}", claim.share) for claim in claims if not claim.row.is_for_bold]
     sizes = Counter(row.group for row in rows if not row.is_difference)
-    problems, firsts = [], dict[object, Claim]()
+    # The data also pick the groups that have claims. So where groups share δ, each pays the same, claims or none.
+    paying_groups = sum(n > 1 for n in sizes.values()) if simultaneous else 1
+    problems, firsts = [], dict[object, tuple[Claim, Fraction]]()
     for claim in (claim for claim in claims if claim.row.is_for_bold):
-        first, n = firsts.setdefault(claim.row.group, claim), sizes[claim.row.group]
+        # The pairs were picked from the data, so every ordered pair of the group pays, shown or not.
+        n = sizes[claim.row.group]
+        charge = claim.share * n * (n - 1)
+        first, first_charge = firsts.setdefault(None if simultaneous else claim.row.group, (claim, charge))
         if claim is first:
-            # The pairs were picked from the data, so every ordered pair of the group pays, shown or not.
-            charges.append((f"the pairs of models in the group of row {claim.index}", claim.share * n * (n - 1)))
-        elif claim.share != first.share:
-            problems.append(f"Rows {first.index} and {claim.index} decide bold marks together, but differ in share.")
+            charges.append((f"the pairs of models in the group of row {claim.index}", charge * paying_groups))
+        elif charge != first_charge:
+            problems.append(f"Rows {first.index} and {claim.index} decide bold marks together, but differ in charge.")
     payers: dict[str, list[Fraction]] = defaultdict(list)
     for payer, share in charges:
         payers["all rows" if simultaneous else payer].append(share)
@@ -1819,11 +1860,32 @@ def judge_all(claims: list[Claim], display: dict[str, Any]) -> list[JudgedClaim]
 # ---- Reading a printed table: LaTeX, Markdown, CSV and plain text all become grids of cells ----
 
 
+DIGITS = r"[0-9]*\.?[0-9]+"
+# These stand in a text for what a citation prints, and for what unknown markup may print. The second counts as a space.
+CITATION, UNREAD = "\0cite", "\x1f"
+
+
 @dataclass
 class Cell:
     text: str = ""
-    is_bold: bool = False  # in any part
+    bold: str = ""  # the parts of the text that are bold, with spaces between them
     unknown: list[str] = field(default_factory=list)  # markup whose effect this checker cannot tell
+
+    @staticmethod
+    def joined(parts: Sequence[Cell]) -> Cell:
+        bold = "".join(part.bold or " " for part in parts if part.text)
+        return Cell("".join(part.text for part in parts), bold, [markup for part in parts for markup in part.unknown])
+
+    @property
+    def has_bold(self) -> bool:
+        return bool(self.bold.strip())
+
+    @property
+    def has_bold_number(self) -> bool:
+        return not set(re.findall(DIGITS, self.bold)).isdisjoint(re.findall(DIGITS, self.text))
+
+    def without_citation(self) -> Cell:
+        return replace(self, text=self.text.rstrip().removesuffix(CITATION))
 
 
 @dataclass
@@ -1853,11 +1915,47 @@ class TexGroup:
     holds_table: bool = False
 
 
+@dataclass(frozen=True)
+class TexFont:
+    """Text and mathematics are made bold separately."""
+
+    is_math: bool = False
+    bold_text: bool = False
+    bold_math: bool = False
+
+    def printing(self, text: str) -> Cell:
+        is_bold = self.bold_math if self.is_math else self.bold_text
+        return Cell(text, text if is_bold else "")
+
+    def changed_by(self, command: str) -> TexFont | None:
+        """Return the font after a switch, or in a command's argument. None if it has no place in this mode."""
+        if command in TEX_TEXT:
+            return replace(self, is_math=False, bold_text=self.bold_text or command == r"\textbf")
+        if command == r"\ensuremath":
+            return replace(self, is_math=True)
+        if self.is_math:
+            return replace(self, bold_math=True) if command in (*TEX_BOLD_MATH, r"\bf") else None
+        if command == r"\boldmath":
+            return replace(self, bold_math=True)
+        return replace(self, bold_text=True) if command in TEX_BOLD_SWITCHES else None
+
+    def may_be_undone_by(self, command: str) -> bool:
+        if command in TEX_FACES:
+            return self.bold_text or self.bold_math
+        return self.is_math and command in TEX_BOXES
+
+
+TEX_LENGTH = r"-?[0-9.]+\s*(?:pt|em|ex|mm|cm|in)"
 TEX_TOKEN = re.compile(
-    r"""(?P<unprinted> %[^\n]*\n?[ \t]*
-        | \\begin\{(?P<verbatim>comment|[vV]erbatim\*?|lstlisting|minted)\}.*?(?:\\end\{(?P=verbatim)\}|\Z)
-        | \\verb\*?(?P<fence>[^A-Za-z])[^\n]*?(?P=fence) | \\(?:url|href)\{[^{}]*\}
-        | \\let\\\\\\tabularnewline | \\hangindent=[0-9.]+em )
+    rf"""(?P<gap> \\(?:[vh]skip|kern)\s*{TEX_LENGTH} | \\hrule\b(?:\s*height\s*{TEX_LENGTH})? ) |"""
+    rf"""(?P<unprinted> \\(?:tabcolsep|hangindent)\s*=?\s*{TEX_LENGTH} |"""
+    r""" %[^\n]*\n?[ \t]* | \\begin\{comment\}.*?(?:\\end\{comment\}|\Z) | \\href\{[^{}]*\}
+        | \\(?:renewcommand\*?|def)\s*(?:\{\\arraystretch\}|\\arraystretch)\s*\{[0-9.]+\}
+        | \\rule(?:\[[^\]]*\])?\{0[a-z]{2}\}\{[^{}]*\}
+        | \\let\\\\\\tabularnewline | \\tablename~\\thetable\{\}(?=[ ]\(continued\)) )
+    # What these print is not LaTeX, so each is one token, and an unknown one.
+    | \\begin\{(?P<verbatim>[vV]erbatim\*?|lstlisting|minted)\}.*?(?:\\end\{(?P=verbatim)\}|\Z)
+    | \\verb\*?(?P<fence>[^A-Za-z])[^\n]*?(?P=fence) | \\url\{[^{}]*\}
     | \\(?P<edge>begin|end)\s*\{(?P<environment>[^{}]+)\}
     | (?P<newline> (?:\\\\\*?|\\tabularnewline\b)(?:\s*\[[^\]]*\])? )
     | \\ensuremath\{(?:-|\^\\circ)\}
@@ -1868,30 +1966,48 @@ TEX_TOKEN = re.compile(
 TEX_GRIDS = {"tabular": "ox", "longtable": "ox", "tabular*": "xox", "tabularx": "xox"}  # with their settings
 TEX_FLOATS = ("table", "table*", "exactboundtable", "sidewaystable", "sidewaystable*", "wraptable", "center")
 TEX_PANELS = ("minipage", "subtable")
-TEX_BOLD_SWITCHES = (r"\bfseries", r"\bf", r"\boldmath")
-TEX_BOLD = (r"\textbf", r"\mathbf", r"\bm", r"\boldsymbol")
+TEX_SIZES = "tiny scriptsize footnotesize small normalsize large Large"
+# The other environments that may stand round a table, as they change only its looks.
+TEX_SURROUNDINGS = (
+    f"{TEX_SIZES} sc document flushleft flushright figure figure* subfigure threeparttable adjustbox landscape "
+    "sideways spacing singlespace appendix appendices frame"
+).split()
+
+
+def tex_commands(names: str) -> tuple[str, ...]:
+    return tuple("\\" + name for name in names.split())
+
+
+TEX_BOLD_SWITCHES = tex_commands("bfseries bf boldmath")
+TEX_BOLD_MATH = tex_commands("mathbf bm boldsymbol")
+TEX_TEXT = tex_commands("textbf textrm textsf textit textsl textsc textup emph text mbox hbox")
+TEX_FONTS = (*TEX_TEXT, *TEX_BOLD_MATH, r"\ensuremath")  # each sets the font of its argument
+TEX_CITATIONS = tex_commands("cite citep citet")
 # The commands that change only the looks, by the arguments that they do not print: x is {...}, o [...] and p (...).
 TEX_STYLES = {
-    "\\" + name: settings
+    command: settings
     for settings, names in {
-        "": "tiny scriptsize footnotesize small normalsize large Large centering raggedright raggedleft arraybackslash "
-        "textrm textsf texttt textit textsl textsc textup textnormal emph text mathrm mathsf mathtt mathit ensuremath "
-        "rmfamily sffamily ttfamily itshape scshape mbox hbox vbox centerline num left right ( ) - / ! strut relax "
+        "": f"{TEX_SIZES} centering raggedright raggedleft arraybackslash texttt textnormal mathrm mathsf mathtt "
+        "mathit rmfamily sffamily ttfamily itshape scshape sc vbox centerline num left right - / ! strut relax "
         "allowbreak unskip noindent protect hline endhead endfirsthead endfoot endlastfoot hfill hfil par smallskip "
         "medskip bigskip clearpage newpage pagebreak nopagebreak begingroup endgroup selectfont",
-        "o": "toprule midrule bottomrule addlinespace makecell thead shortstack caption",
+        "o": "toprule midrule bottomrule hdashline addlinespace makecell thead shortstack caption",
         "oo": "makebox",
-        "x": "label cline extracolsep noalign hspace vspace phantom hphantom vphantom adjustbox",
-        "xo": "scalebox",
-        "ox": "rotatebox",
+        "x": "label cline Xhline extracolsep hspace vspace phantom hphantom vphantom adjustbox captionof",
+        "xo": "scalebox cdashline",
+        "ox": "rotatebox captionsetup",
         "opx": "cmidrule",
         "ooox": "parbox",
-        "xx": "resizebox setlength fontsize",
-        "oxx": "rule",
+        "xx": "resizebox setlength addtolength fontsize Xcline",
         "xxx": "specialrule",
     }.items()
-    for name in names.split()
+    for command in tex_commands(names)
 }
+# Of those, the ones that may end bold type, and the ones that may end mathematics.
+TEX_FACES = tex_commands("texttt textnormal mathrm mathsf mathtt mathit ttfamily sc num thead endgroup")
+TEX_BOXES = tex_commands(
+    "texttt textnormal vbox centerline makecell shortstack makebox adjustbox scalebox rotatebox parbox resizebox"
+)
 TEX_CHARACTERS = {
     "\\" + pair[:-1]: pair[-1]
     for pairs in (
@@ -1900,10 +2016,10 @@ TEX_CHARACTERS = {
         "times× pm± leq≤ le≤ geq≥ ge≥ approx≈ rightarrow→ infty∞ cdot· dagger† ddagger‡ surd√ ellℓ bullet•",
         'ssß aeæ AEÆ oeœ OEŒ oø OØ lł LŁ iı jȷ && %% ## __ {{ }} $$ char34" ensuremath{-}− ensuremath{^\\circ}°',
         "textbackslash\\ textasciitilde~ textasciicircum^ textless< textgreater> textbar| textendash– textemdash—",
-        "textquoteleft‘ textquoteright’ textquotedblleft“ textquotedblright” textminus−",
+        "textquoteleft‘ textquoteright’ textquotedblleft“ textquotedblright” textminus− uparrow↑ downarrow↓",
     )
     for pair in pairs.split()
-} | {"--": "–", "---": "—", "$": ""}
+} | {"--": "–", "---": "—"}
 TEX_SPACES = ("~", "\\\\", "\\ ", "\\\n", r"\,", r"\:", r"\;", r"\quad", r"\qquad", r"\newline")
 TEX_ACCENTS = {
     "\\" + pair[0]: pair[1]
@@ -1950,6 +2066,8 @@ def tex_tree(text: str) -> TexGroup:
             if name == "document":
                 break
             stack.pop().is_closed = True
+        elif match["gap"]:
+            stack[-1].nodes.append(" ")
         else:
             stack[-1].nodes.append("\\\\" if match["newline"] else match["command"] or match[0])
     return root
@@ -1979,43 +2097,67 @@ def drop_settings(nodes: deque[str | TexGroup], settings: str) -> None:
                 pass
 
 
-def tex_cell(content: Iterable[str | TexGroup], is_bold: bool = False) -> Cell:
+def tex_unknown(markup: str) -> Cell:
+    return Cell(UNREAD, unknown=[markup[:40]])
+
+
+def tex_cell(content: Iterable[str | TexGroup], outer: TexFont | None = None) -> Cell:
     """Return what this prints."""
+    outer = font = before_math = outer or TexFont()
     nodes, parts = deque(content), []
     while nodes:
         node = nodes.popleft()
         if isinstance(node, TexGroup):
-            parts.append(tex_inner_group(node, is_bold))
-        elif node in TEX_BOLD_SWITCHES:
-            is_bold = True
-        elif node in TEX_BOLD:
-            parts.append(tex_cell(tex_argument(nodes), is_bold=True))
-        elif node in TEX_STYLES:
-            drop_settings(nodes, TEX_STYLES[node])
-            # A box or a gap parts the digits on its two sides.
-            parts.append(Cell(" " if TEX_STYLES[node] else ""))
-        elif node == r"\multicolumn" and tex_argument(nodes) == ["1"]:
-            parts.append(Cell(unknown=tex_column_doubts(tex_argument(nodes))))
-        elif node in TEX_ACCENTS or node in TEX_SCRIPTS:
-            parts.append(tex_marked(node, tex_cell(tex_argument(nodes), is_bold)))
-        elif node in TEX_SPACES or node.isspace():
-            parts.append(Cell(" "))
-        elif node in TEX_CHARACTERS or not node.startswith("\\"):
-            text = TEX_CHARACTERS.get(node, node)
-            parts.append(Cell(text, is_bold and bool(text)))
+            parts.append(tex_inner_group(node, font))
+        elif node in ("$", r"\(", r"\)") and font.is_math:
+            font = before_math
+        elif node in ("$", r"\("):
+            before_math, font = font, replace(font, is_math=True)
+        elif node in TEX_BOLD_SWITCHES and (changed := font.changed_by(node)):
+            font = changed
+        elif node in ("\\\\", "&") and font != outer:
+            parts.append(tex_unknown(f"{node} after a change of font"))  # which it ends in some boxes only
         else:
-            parts.append(Cell(" ", unknown=[node]))
-    unknown = [command for part in parts for command in part.unknown]
-    return Cell("".join(part.text for part in parts), any(part.is_bold for part in parts), unknown)
+            parts.append(tex_piece(node, nodes, font))
+    return Cell.joined(parts)
 
 
-def tex_inner_group(group: TexGroup, is_bold: bool) -> Cell:
+def tex_piece(node: str, nodes: deque[str | TexGroup], font: TexFont) -> Cell:
+    """Return what a token prints, and take its arguments off the front of what follows."""
+    if node in TEX_FONTS and (changed := font.changed_by(node)):
+        return tex_cell(tex_argument(nodes), changed)
+    if node in TEX_STYLES and not font.may_be_undone_by(node):
+        drop_settings(nodes, TEX_STYLES[node])
+        # A box or a gap parts the digits on its two sides.
+        return Cell(" " if TEX_STYLES[node] else "")
+    if node in TEX_CITATIONS:
+        drop_settings(nodes, "oox")
+        return Cell(CITATION)
+    if node == r"\noalign" and tex_prints_only(tex_argument(nodes), ""):
+        return Cell(" ")
+    if node == r"\multicolumn" and tex_argument(nodes) == ["1"]:
+        return Cell(unknown=tex_column_doubts(tex_argument(nodes)))
+    if node in TEX_ACCENTS or node in TEX_SCRIPTS:
+        return tex_marked(node, tex_cell(tex_argument(nodes), font))
+    if node in TEX_SPACES or node.isspace():
+        return Cell(" ")
+    if node in TEX_CHARACTERS or not node.startswith("\\"):
+        return font.printing(TEX_CHARACTERS.get(node, node))
+    return tex_unknown(node)
+
+
+def tex_prints_only(content: Iterable[str | TexGroup], text: str) -> bool:
+    cell = tex_cell(content)
+    return cell.text.strip() == text and not cell.has_bold and not cell.unknown
+
+
+def tex_inner_group(group: TexGroup, font: TexFont) -> Cell:
     nodes = deque(group.nodes)
     drop_settings(nodes, "o" if group.name else "")
     doubts = tex_column_doubts(tex_argument(nodes)) if group.name == "tabular" else []
     if group.name not in ("", "tabular"):
         doubts.append(group.name)
-    cell = tex_cell(nodes, is_bold)
+    cell = tex_cell(nodes, replace(font, is_math=False) if group.name else font)
     return replace(cell, unknown=doubts + cell.unknown)
 
 
@@ -2037,9 +2179,9 @@ def tex_column_doubts(shape: Iterable[str | TexGroup]) -> list[str]:
     while nodes:
         node = nodes.popleft()
         if node in ("@", "!", ">", "<"):
-            # What it would do to a cell.
-            sample = tex_cell([*tex_argument(nodes), "0"])
-            if sample.text.strip() != "0" or sample.is_bold or sample.unknown:
+            # What it would do to a cell, of text or of mathematics.
+            added = tex_argument(nodes)
+            if not tex_prints_only([*added, "0", "$", "0", "$"], "00"):
                 doubts.append(f"{node}{{...}} in the shape of the columns")
         elif node == "*":
             tex_argument(nodes)
@@ -2085,8 +2227,17 @@ def tex_words(group: TexGroup) -> str:
     return tex_cell(nodes).text
 
 
+def lasts_to_table(node: str, is_in_float: bool) -> bool:
+    """Tell whether a token may change a table that follows it. A paper's text has commands of every kind."""
+    if node in (*TEX_BOLD_SWITCHES, r"\color"):
+        return True
+    return is_in_float and node not in (*TEX_FONTS, r"\(", r"\)") and bool(tex_piece(node, deque(), TexFont()).unknown)
+
+
 def tex_tables(group: TexGroup, around: PrintedTable | None, doubts: list[str]) -> Iterator[PrintedTable]:
     """Yield the tables that start in this group, and add its grids to those that they belong to."""
+    if group.name and group.name not in (*TEX_FLOATS, *TEX_PANELS, *TEX_SURROUNDINGS):
+        doubts = [*doubts, group.name]
     if group.name in TEX_PANELS or (group.name in TEX_FLOATS and around is None):
         around = PrintedTable([], f"{around.caption if around else ''} {tex_words(group)}")
         yield around
@@ -2095,13 +2246,13 @@ def tex_tables(group: TexGroup, around: PrintedTable | None, doubts: list[str]) 
     while nodes:
         node = nodes.popleft()
         if isinstance(node, str):
-            if node in TEX_BOLD_SWITCHES:
-                doubts = [*doubts, node]
-            elif node in TEX_STYLES or node.isspace():
+            if node in TEX_STYLES or node.isspace():
                 drop_settings(nodes, TEX_STYLES.get(node, ""))
                 wrapper = []
+            elif lasts_to_table(node, around is not None):
+                doubts = [*doubts, node[:40]]
             elif node.startswith("\\"):
-                wrapper = [node]
+                wrapper = [] if node in TEX_TEXT and node != r"\textbf" else [node]
         elif node.name in TEX_GRIDS:
             grid, caption = tex_grid(node, doubts)
             table = around or PrintedTable([])
@@ -2124,16 +2275,29 @@ def read_latex(text: str) -> list[PrintedTable]:
     return tables
 
 
-MARKDOWN_UNPRINTED = re.compile(r"<!--.*?(?:-->|\Z)|^(```|~~~).*?(?:^\1|\Z)", re.DOTALL | re.MULTILINE)
+MARKDOWN_LITERAL = re.compile(r"<!--.*?(?:-->|\Z)|^(```|~~~).*?(?:^\1|\Z)|`([^`|\n]+)`", re.DOTALL | re.MULTILINE)
 MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[-:| \t]+")
-MARKDOWN_BOLD = re.compile(r"\*\*(.+?)\*\*|(?<!\w)__(.+?)__(?!\w)|<(?:b|strong)>(.+?)</(?:b|strong)>")
-MARKDOWN_STYLE = re.compile(r"(?<!\w)([*_`$])(.+?)\1(?!\w)")
+# Beside a space, or between a word and punctuation, a marker may be printed as it is.
+MARKDOWN_BOLD = re.compile(r"(?<!\w)(\*\*|__)(?!\s)(.+?)(?<!\s)\1(?!\w)|<(b|strong)>(.+?)</\3>")
+MARKDOWN_STYLE = re.compile(r"(?<!\w)([*_$])(?![\s*_])(.+?)(?<![\s*_])\1(?!\w)")
 PLAIN_RULE = re.compile(r"-{2,}(?: +-+)+ *")
 
 
 def markdown_cell(source: str) -> Cell:
-    text, marks = MARKDOWN_BOLD.subn(lambda match: "".join(match.groups("")), source)
-    return Cell(html.unescape(re.sub("<br ?/?>", " ", MARKDOWN_STYLE.sub(r"\2", text))), marks > 0)
+    def text_of(marked: str) -> str:
+        return html.unescape(re.sub("<br ?/?>", " ", MARKDOWN_STYLE.sub(r"\2", marked)))
+
+    # Bold does not reach into mathematics, and is no markup there.
+    bold = " ".join(text_of(match[2] or match[4]) for match in MARKDOWN_BOLD.finditer(source))
+    doubts = ["$ with bold"] if bold and "$" in source else []
+    return Cell(text_of(MARKDOWN_BOLD.sub(r"\2\4", source)), bold, doubts)
+
+
+def markdown_literal(match: re.Match[str]) -> str:
+    """Drop a comment or a block of code, and keep what a span of code prints from being read as markup."""
+    if match[2] is None:
+        return "\n" * match[0].count("\n")
+    return re.sub(r"[*_$<]|&(?!#)", lambda mark: f"&#{ord(mark[0])};", match[2])
 
 
 def markdown_row(line: str) -> list[Cell]:
@@ -2153,7 +2317,7 @@ def plain_rows(lines: list[str], rule: str) -> list[list[Cell]]:
             heading, cell = rows[0][column].text.strip(), rows[-1][column]
             is_bound = INTERVAL.fullmatch(cell.text.strip()) or heading.endswith((" at least", " at most"))
             if word[0] == "*" and is_bound:
-                cell.is_bold = True
+                cell.bold = cell.text
             else:
                 cell.text += " " + word[0]
     return rows
@@ -2179,7 +2343,7 @@ def ruled_tables(text: str, rule: re.Pattern[str]) -> Iterator[tuple[int, list[s
 def read_markdown(text: str) -> list[PrintedTable]:
     # As an entity, an escaped character is no longer markup.
     text = re.sub(r"\\([!-/:-@\[-`{-~])", lambda match: f"&#{ord(match[1])};", text)
-    text = MARKDOWN_UNPRINTED.sub(lambda match: "\n" * match[0].count("\n"), text)
+    text = MARKDOWN_LITERAL.sub(markdown_literal, text)
     return [
         PrintedTable([Grid(line, [markdown_row(row) for row in (heading, *body)])], markdown_cell(caption).text)
         for line, (heading, _, *body), caption in ruled_tables(text, MARKDOWN_RULE)
@@ -2191,13 +2355,6 @@ def read_plain(text: str) -> list[PrintedTable]:
         PrintedTable([Grid(line, plain_rows([heading, *body], rule))], caption)
         for line, (heading, rule, *body), caption in ruled_tables(text, PLAIN_RULE)
     ]
-
-
-def csv_text(text: str) -> str:
-    """Return text as a CSV file has it, but for the apostrophe that keeps a spreadsheet from running it."""
-    text = re.sub(r"[\x0b\x0c\x1c-\x1f\x85]|\r(?!\n)", lambda control: ascii(control[0])[1:-1], text)
-    is_guarded = re.match(r"'\s*[-=+@]", unicodedata.normalize("NFKC", text))
-    return text[1:] if is_guarded else text
 
 
 def read_csv(text: str) -> list[PrintedTable]:
@@ -2226,6 +2383,7 @@ def read_tables(text: str, ending: str) -> list[PrintedTable]:
 # ---- Matching a printed table: each cell must be what the certificate has for its row and its column ----
 
 INPUT_HEADINGS = ("name", "dataset", "slice", "theorem", "inputs", "examples", "reported", "errors", "delta")
+NAME_HEADINGS = ("model", "method", "system", "classifier", "algorithm", "approach", "architecture", "network")
 BOUND_ROLES = ("result", "lower", "upper", "difference", "difference_lower", "difference_upper")
 CSV_HEADINGS = {
     *("variant", "fewest_errors", "most_errors", "least_mean", "greatest_mean", "quantity", "scope", "bold", "paired"),
@@ -2236,25 +2394,25 @@ ABSENT = ("", "-", "–", "—", "−")
 NUMERAL = r"[-+]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:e[-+]?[0-9]{1,17})?"
 INTERVAL = re.compile(rf"(?:({NUMERAL}%?) ?)?\[ ?({NUMERAL}%?) ?, ?({NUMERAL}%?) ?\]( ?%)?")
 # The stated probability of success, in the library's words or in an author's.
-CHANCE = rf"(?:1 ?- ?)?(?:{NUMERAL}(?:/[0-9]+|\^-?[0-9]+)?%?|delta|δ)"
+CHANCE = rf"(?:1 ?- ?)?\?*(?:{NUMERAL}(?:/[0-9]+|\^-?[0-9]+)?%?|delta|δ)\?*"
+AT_LEAST = r"(?:at least|above|over|exceeding|(?:greater|more) than|≥|>=?)"
 STATED_CHANCES = (
-    rf"probability (?:of )?(?:at least|≥|>=) ?({CHANCE}|\S*)",
-    rf"holds? (?:[a-z()]+ ){{0,8}}with probability (?:of )?({CHANCE})",
-    rf"confidence(?: level)?(?: of| is| ?[=:])?(?: at least)? ?({CHANCE})",
-    rf"(?<![0-9.])({NUMERAL}%) (?:(?:\S+-sided|exact|clopper\S+|simultaneous) )*(?:confidence|cis?\b|interval|bound)",
+    rf"probability (?:of )?{AT_LEAST} ?({CHANCE}|\S*)",
+    rf"(?:probability|confidence|coverage)(?: level)?(?: of| is| ?[=:])?(?: {AT_LEAST})? ?({CHANCE})",
+    rf"(?<![0-9.])({NUMERAL}\?*%) (?:(?:\S+-sided|exact|clopper\S+|simultaneous|joint) )*"
+    r"(?:confidence|probability|coverage|cis?\b|interval|bound)",
 )
-
-
-def as_printed(name: str) -> str:
-    """Return one spelling for all the texts that print alike. Case and punctuation still tell names apart."""
-    name = re.sub(r"\[U\+(10[0-9A-F]{4}|[0-9A-F]{4,5})\]", lambda code: chr(int(code[1], 16)), name)
-    visible = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(name.split()))
-    return unicodedata.normalize("NFC", visible).replace("\N{MICRO SIGN}", "μ")
-
-
-def unbroken(heading: str) -> str:
-    """Drop the spaces that may be only the line breaks of a long name in a heading."""
-    return re.sub(r"(?<=[_./-]) ", "", heading)
+STATED_DELTA = rf"(?:\bdelta|δ) ?= ?({CHANCE})"
+# A probability or a delta in any other sentence may be the author's own, such as a detector's threshold.
+ABOUT_BOUNDS = (
+    r"\b(bounds?|intervals?|cis?|brackets|holds?(?!.out)|true|confidence level|chance of failure)\b|% confidence"
+)
+TOGETHER = r"(at once|together|jointly|simultaneously)"
+ALL_AT_ONCE = (
+    rf"\b(all|every) (cells?|rows?|bounds?|intervals?) {TOGETHER}|\ball at once|covered by that probability"
+    rf"|(?<!not )\b(holds?|valid) {TOGETHER}(?! with that probability)"
+    r"|(?<!not )\b(simultaneous|joint) (\S+% )?(confidence|coverage|bounds?\b|intervals?|cis?\b)"
+)
 
 
 def numerals(text: str) -> str:
@@ -2344,6 +2502,7 @@ class Findings:
     matched: set[tuple[int, str]] = field(default_factory=set)
     strays: int = 0  # cells of bounds in rows that the certificate lacks
     states_probability: bool = False
+    unjudged: list[str] = field(default_factory=list)  # words of a caption that may or may not be about the bounds
 
     def add(self, grid: Grid, problem: str) -> None:
         self.problems.append(f"the table at line {grid.line}: {problem}")
@@ -2399,10 +2558,10 @@ class TableCheck:
         return "loss" if quantity == "error" and self.are_losses else quantity
 
     def name(self, text: str) -> str:
-        return as_printed(csv_text(text) if self.is_csv else text)
+        return printed_name(text, self.is_csv)
 
     def title(self, group: Iterable[str | None]) -> str:
-        return unbroken(", ".join(self.name(part) for part in group if part))
+        return printed_title(group, self.is_csv)
 
     def grid_name(self, text_of: Callable[[str], str]) -> str:
         """A grid prints no names, so its rows are known by their inputs. No name holds a line break."""
@@ -2422,7 +2581,8 @@ class TableCheck:
         roles = {
             **{role: role for role in INPUT_HEADINGS},
             **{f"reported{self.word_for(each)}": f"reported {each}" for each in ("error", "accuracy")},
-            **{"model": "name", "δ": "delta", measure: "result"},
+            **{name + ending: "name" for name in NAME_HEADINGS for ending in ("", "s")},
+            **{"δ": "delta", measure: "result"},
             **{f"{measure}atleast": "lower", f"{measure}atmost": "upper"},
         }
         if self.are_losses:
@@ -2432,6 +2592,11 @@ class TableCheck:
         if words not in roles or (signs and not self.percent):
             return None
         return Column(heading, roles[words], lacks_unit=not signs and not states_unit)
+
+    def undecorated(self, heading: Cell) -> str:
+        """Drop a citation, and an arrow that points the way in which the quantity is better."""
+        arrow = "↑" if self.quantity == "accuracy" else "↓"
+        return replace(heading, text=re.sub(rf"\({arrow}\)|,? ?{arrow}", "", heading.text)).without_citation().text
 
     def columns(self, grid: Grid, states_unit: bool) -> dict[int, Column]:
         """Return the columns that are understood, by their positions."""
@@ -2445,7 +2610,9 @@ class TableCheck:
         )
         columns = {}
         for position, cell in enumerate(headings):
-            column = self.column(cell.text, not (is_long or self.is_csv or are_words[position]), states_unit)
+            may_be_group = not (is_long or self.is_csv or are_words[position])
+            column = self.column(cell.text, may_be_group, states_unit)
+            column = column or self.column(self.undecorated(cell), may_be_group, states_unit)
             if column is None or cell.unknown:
                 heading = " ".join([*cell.text.split(), *cell.unknown])
                 self.found.add(grid, f"the heading {heading!a} names nothing that is certified")
@@ -2469,7 +2636,8 @@ class TableCheck:
         for row in grid.rows[1:]:
             if len(row) != len(headings):
                 self.found.add(grid, f"the row {row[0].text.strip()!a} has {len(row)} cells, not {len(headings)}")
-            elif [cell.text.split() for cell in row] != headings:  # which a long table repeats
+            # A long table repeats its headings.
+            elif [cell.text.split() for cell in row] != headings or any(cell.unknown for cell in row):
                 self.check_row(grid, {column: row[position] for position, column in columns.items()})
 
     def row_name(self, texts: defaultdict[str, str]) -> str:
@@ -2486,6 +2654,10 @@ class TableCheck:
         return self.grid_names[turn] if turn < len(self.grid_names) else ""
 
     def check_row(self, grid: Grid, cells: dict[Column, Cell]) -> None:
+        cells = {
+            column: cell.without_citation() if column.role in ("name", "dataset", "slice") else cell
+            for column, cell in cells.items()
+        }
         texts = defaultdict(str, {column.role: cell.text for column, cell in cells.items()})
         name = self.row_name(texts)
         own_title = self.title(texts[role].strip() for role in ("dataset", "slice"))
@@ -2512,7 +2684,9 @@ class TableCheck:
         deserves_bold = self.marks_bold and index not in self.beaten
         for column, cell in cells.items():
             where = f"{place}, under {' '.join(column.heading.split())!a}"
-            is_bold = cell.is_bold if stated is None else stated
+            # A mark is a whole number in bold. Less than that is neither a mark nor the lack of one.
+            looks_bold = cell.has_bold_number if deserves_bold else cell.has_bold
+            is_bold = looks_bold if stated is None else stated
             if cell.unknown:
                 self.found.add(grid, f"{where}: cannot tell what is printed, because of {cell.unknown[0]!a}")
             elif (certified := self.correction(index, column, cell.text)) is not None:
@@ -2521,7 +2695,7 @@ class TableCheck:
                 is_wrong = is_bold != deserves_bold
             else:
                 # Elsewhere bold is a matter of style, unless it could be taken for the mark.
-                is_wrong = cell.is_bold and not deserves_bold and (self.marks_bold or column.role == "difference")
+                is_wrong = cell.has_bold and not deserves_bold and (self.marks_bold or column.role == "difference")
             if is_wrong:
                 self.found.add(grid, f"{where}: must {'' if deserves_bold else 'not '}be bold")
 
@@ -2596,7 +2770,18 @@ class TableCheck:
             return False
         if not -MAX_CHARACTERS <= number.exponent <= 0:
             return False
+        if number.exponent > self.coarsest_exponent(index):
+            return number.fraction() == observed
         return round(observed / Fraction(10) ** number.exponent) == number.coefficient
+
+    def coarsest_exponent(self, index: int) -> int:
+        """An observed value may be rounded to a whole percent, or to the places of its bounds or reported rates."""
+        values = [self.claims[index, side].value for side in OPPOSITE if (index, side) in self.claims]
+        exponents = [value.exponent for value in values if value.exponent < 0] or [0]
+        if comparison := self.rows[index].comparison:
+            rates = [self.fields[i]["rate"] for i in comparison.indices if "rate" in self.fields[i]]
+            exponents += [read_number("a rate", rate["value"]).exponent for rate in rates]
+        return max(-2, *exponents)
 
     def inputs_text(self, index: int, role: str) -> str:
         """Return what the certificate has for a column of inputs, as a table prints it."""
@@ -2654,17 +2839,9 @@ class TableCheck:
         return self.chances[text, index]
 
     def caption_problems(self, caption: str) -> Iterator[str]:
-        words, rows = numerals(caption.replace("–", "-")), self.claimed
-        for pattern in STATED_CHANCES:
-            for match in re.finditer(pattern, words):
-                self.found.states_probability = True
-                if not self.is_chance(match[1].replace(" ", "")):
-                    holds = shown_probabilities(failure_probability(rows, self.simultaneous))[1]
-                    yield f"says {match[0]!a}, but the certified probability is {holds}"
-        for match in re.finditer(rf"(?:\bdelta|δ) ?= ?({CHANCE})", words):
-            self.found.states_probability = True
-            if not all(is_same_number(match[1], row.delta.text) for row in rows):
-                yield f"says {match[0]!a}, which is not the certificate's delta"
+        words = numerals(caption.replace("–", "-").replace(UNREAD, "?"))
+        for sentence in re.split(r"(?<=\.) ", words):
+            yield from self.sentence_problems(sentence)
         for phrase, is_true in self.phrases().items():
             if not is_true and (found := re.search(phrase, words)):
                 yield f"says {found[0]!a}, which the certificate does not"
@@ -2672,12 +2849,35 @@ class TableCheck:
             if not any(text.startswith(f"{baseline},", named.end()) for baseline in self.baselines):
                 yield "names a baseline that the certificate does not have"
 
+    def sentence_problems(self, sentence: str) -> Iterator[str]:
+        """Judge the probabilities that a sentence gives the bounds, and note what else might bear on them."""
+        is_about_bounds, rest = bool(re.search(ABOUT_BOUNDS, sentence)), sentence
+        for pattern in (*STATED_CHANCES, STATED_DELTA):
+            for match in re.finditer(pattern, sentence):
+                if not is_about_bounds and match[0] != sentence.strip(" .()"):
+                    continue
+                self.found.states_probability, rest = True, rest.replace(match[0], " ")
+                if pattern == STATED_DELTA:
+                    if not all(is_same_number(match[1], row.delta.text) for row in self.claimed):
+                        yield f"says {match[0]!a}, which is not the certificate's delta"
+                elif not self.is_chance(match[1].replace(" ", "")):
+                    holds = shown_probabilities(failure_probability(self.claimed, self.simultaneous))[1]
+                    yield f"says {match[0]!a}, but the certified probability is {holds}"
+        doubtful = [STATED_DELTA, r"(?<!that )probability|confidence (?!interval|bound)"]
+        doubtful.append(r"(?<!minus the )\berror" if self.quantity == "accuracy" else "accuracy(?! on one class)")
+        if is_about_bounds:
+            doubtful.append(r"\?")
+        if is_about_bounds and not self.simultaneous:
+            doubtful.append(rf"(?<!examples ){TOGETHER}(?! with that probability)|simultaneous|family.?wise")
+        if re.search("|".join(doubtful), rest):
+            self.found.unjudged.append(sentence)
+
     def phrases(self) -> dict[str, bool]:
         """Return what a caption may say, and whether each is so."""
         sides = {tuple(side for side in OPPOSITE if (index, side) in self.claims) for index in self.results}
         are_paired = {self.rows[index].has_inputs for index in self.differences.values()}
         return {
-            r"\ball (\w+ )?at once|(?<!not )(simultaneous|jointly)|covered by that probability": self.simultaneous,
+            ALL_AT_ONCE: self.simultaneous,
             r"(each \w+|holds) on its own|hold together with that probability": not self.simultaneous,
             r"on the true (mean )?accuracy": self.quantity == "accuracy",
             r"on the true (error|mean loss)": self.quantity == "error",
@@ -2711,6 +2911,7 @@ def check_table(
         for table, is_taken in zip(tables, are_taken, strict=True)
         if not is_taken
     ]
+    notes += [f"Compare the guarantee with the caption's words {words!a}." for words in dict.fromkeys(found.unjudged)]
     if not found.states_probability:
         notes.append("No probability was found with the table, so compare the guarantee with what its text says.")
     return TableReport(not found.problems, len(found.matched), len(check.claims), found.problems, notes)

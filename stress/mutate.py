@@ -1,14 +1,18 @@
 """Breaks the trusted code one edit at a time, in a copy, and shows that a test fails."""
 
 import argparse
+import ast
 import os
 import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import accumulate
 from pathlib import Path
 
 from stress.edits import Mutant
@@ -19,13 +23,24 @@ _PATIENCE = 300
 _TESTS_FAILED = 1
 
 
-def mutated(file: str, mutant: Mutant) -> str:
+@cache
+def _source(file: str) -> tuple[str, list[int]]:
+    """The text of a file, and the offsets that cut it into its top-level statements."""
     source = (ROOT / "exactbound" / file).read_text(encoding="utf-8")
+    line_ends = [0, *accumulate(len(line) + 1 for line in source.split("\n"))]
+    return source, [0, *(line_ends[node.end_lineno or 0] for node in ast.parse(source).body), len(source)]
+
+
+def mutated(file: str, mutant: Mutant) -> str:
+    source, cuts = _source(file)
     if source.count(mutant.old) != 1:
         raise ValueError(f"{mutant.old!r} occurs {source.count(mutant.old)} times in {file}")
-    changed = source.replace(mutant.old, mutant.new)
-    compile(changed, file, "exec")
-    return changed
+    place = source.index(mutant.old)
+    # The rest of the file is unchanged. An edit that ends a statement's last line may reach the next statement.
+    start = cuts[bisect_right(cuts, place) - 1]
+    end = cuts[min(bisect_left(cuts, place + len(mutant.old) + 1), len(cuts) - 1)]
+    compile(source[start:end].replace(mutant.old, mutant.new), file, "exec")
+    return source.replace(mutant.old, mutant.new)
 
 
 def outcome(file: str, mutant: Mutant | None) -> str:

@@ -5,6 +5,8 @@ from fractions import Fraction
 
 import pytest
 
+from exactbound.errors import InvalidInput
+from exactbound.tables import table
 from exactbound.verify import InvalidCertificate, verify
 from tests.test_verify import tightest
 from tests.test_verify_difference import exact_tail_fits, limit, paired
@@ -130,6 +132,74 @@ def test_paired_counts_must_fit_both_rows(a, b, counts, verdict):
 )
 def test_every_ordered_pair_of_a_group_pays_for_its_bold_marks(found, verdict):
     assert verify(found).verdict == verdict
+
+
+def with_further_group(found, size):
+    """Add a data set of equal models, which has no claims."""
+    first = next(index for index, row in enumerate(found["rows"]) if "compares" in row)
+    found["rows"][first:first] = [result(f"M{i}", 50, dataset="z") for i in range(size)]
+    return found | {"claims": [each | {"row": each["row"] + size} for each in found["claims"]]}
+
+
+@pytest.mark.parametrize(
+    ("share", "simultaneous", "size", "verdict"),
+    [
+        ("1/6", True, 2, "refuted"),
+        ("1001/12000", True, 2, "refuted"),
+        ("1/12", True, 2, "verified"),
+        ("1/12", True, 5, "verified"),
+        ("1/6", True, 1, "verified"),
+        ("1/6", False, 2, "verified"),
+    ],
+)
+def test_a_simultaneous_group_pays_even_if_it_has_no_claim(share, simultaneous, size, verdict):
+    assert verify(with_further_group(contest([share] * 2, simultaneous), size)).verdict == verdict
+
+
+def test_simultaneous_groups_pay_alike_whatever_their_sizes():
+    assert "differ in charge" in verify(contest(["1/12", "1/12", "1/99", "1/99"], True, "xy")).problems[0]
+    errors = {"x": [5, 90], "y": [5, 90, 90], "z": [50, 50]}
+    rows = [
+        {"name": f"M{i}", "dataset": dataset, "examples": 100, "errors": k}
+        for dataset in errors
+        for i, k in enumerate(errors[dataset])
+    ]
+    found = table(rows, bold=True, simultaneous=True).certificate()
+    assert {each["share"] for each in found["claims"] if "witness" in each} == {"1/20", "1/60"}
+    assert verify(found).verdict == "verified"
+
+
+ALIKE = [
+    ({"dataset": "D x"}, {"dataset": "D  x"}),
+    ({"dataset": "a, b", "slice": "c"}, {"dataset": "a", "slice": "b, c"}),
+    ({"dataset": "\u00b5"}, {"dataset": "\u03bc"}),
+    ({"dataset": "a/b"}, {"dataset": "a/ b"}),
+    ({"dataset": "\u6a21"}, {"dataset": "[U+6A21]"}),
+    ({"dataset": "=x"}, {"dataset": "'=x"}),
+]
+
+
+@pytest.mark.parametrize(
+    "groups",
+    [
+        *ALIKE,
+        ({"dataset": "\u00e9"}, {"dataset": "e\u0301"}),
+        ({"dataset": "D"}, {"dataset": "D "}),
+        ({"dataset": "D"}, {"slice": "D"}),
+        ({}, {"slice": ""}),
+    ],
+)
+def test_the_checker_refuses_groups_that_print_alike(groups):
+    rows = [result(name, 5, **group) for name, group in zip("AB", groups, strict=True)]
+    with pytest.raises(InvalidCertificate, match="print alike"):
+        verify(document(rows, [{"row": 0, "side": "upper", "value": "1", "share": "1"}]))
+
+
+@pytest.mark.parametrize("groups", ALIKE)
+def test_the_library_refuses_groups_that_print_alike(groups):
+    rows = [{"name": name, "examples": 100, "errors": 5, **group} for name, group in zip("AB", groups, strict=True)]
+    with pytest.raises(InvalidInput, match="would print like"):
+        table(rows)
 
 
 def test_a_bound_of_zero_takes_no_bold_mark_away():

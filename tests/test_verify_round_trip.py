@@ -86,7 +86,9 @@ def check_round_trip(seed, edits):
     result = random_table(rng)
     for format in PRINTED:
         text = result.render(format)
-        assert matched(result, text).mismatches == [], text
+        report = matched(result, text)
+        assert report.mismatches == [], text
+        assert not any("caption's words" in note for note in report.notes), report.notes
         digits = list(bound_digits(result, text))
         for at in rng.sample(digits, min(edits, len(digits))):
             edited = text[:at] + rng.choice("0123456789".replace(text[at], "")) + text[at + 1 :]

@@ -98,6 +98,20 @@ def in_columns(order):
         ("Cats minus Base", r"\shortstack{Cats\\minus Base}"),
         (CAPTION, r"\caption{Ours~\cite{x} wins, with 95\% confidence intervals ($\delta=0.05$).}"),
         ("0.95", "$1-0.05$"),
+        (TABULAR, rf"\renewcommand{{\arraystretch}}{{1.2}}{{\small{TABULAR}}}"),
+        (TABULAR, rf"\vskip 0.1in \tabcolsep=3pt \begin{{small}}\begin{{sc}}{TABULAR}\end{{sc}}\end{{small}}"),
+        (PIVOT, rf"\section{{Results}} \ours wins. {PIVOT}"),
+        (r"\midrule", r"\Xhline{1pt}\hdashline[2pt/1pt]\noalign{\vskip 2pt\hrule height 1pt}\rule{0pt}{2ex}"),
+        ("Name & Cats &", r"Method & Cats $\uparrow$ &"),
+        ("& Dogs &", r"& Dogs~\cite{x} ($\uparrow$) &"),
+        ("Base & 70.0", r"Base~\citep[p.~3]{x} & 70.0"),
+        ("79.9 [79.1, 80.7]", r"$\text{79.9}$ [79.1, 80.7]"),
+        (r"\textbf{79.9 [79.1, 80.7]}", r"\boldmath$79.9$ [79.1, 80.7]"),
+        (r"\textbf{79.9 [79.1, 80.7]}", r"\boldmath\ensuremath{79.9} [79.1, 80.7]"),
+        (r"\textbf{79.9 [79.1, 80.7]}", r"${\bf 79.9}$ [79.1, 80.7]"),
+        ("79.9 [", "80 ["),
+        ("They", "Models trained jointly, with 95\\% intervals. Simultaneous translation. They"),
+        ("They", r"Detections at confidence 0.5 on a hold-out set. Huber loss with $\delta=1$. They"),
     ],
 )
 def test_a_change_of_style_is_tolerated(old, new):
@@ -161,6 +175,38 @@ def test_a_change_of_style_is_tolerated(old, new):
         ("They", "One-sided lower bounds. They", "one-sided"),
         ("They", "A difference is a model minus Basement, in points. They", "baseline"),
         ("They", "Paired by example. They", "paired"),
+        ("69.0", r"69.0\verb|9|", r"\\verb"),
+        ("69.0", r"69.0\url{9}", r"\\url"),
+        ("69.0", r"69.0\begin{verbatim}9\end{verbatim}", "verbatim"),
+        ("69.0", r"69.0\cite{x}", "cite"),
+        ("69.0", r"\rule[2pt]{4pt}{1pt}69.0", r"\\rule"),
+        (r"\midrule", r"\midrule\noalign{\hbox{Ours 99.1 [99.0, 99.2]}}", r"\\noalign"),
+        (r"\midrule", r"\midrule\noalign{\odd}", r"\\noalign"),
+        (BASE, BASE + r"Name\url{9} & Cats & Cats minus Base & Dogs & Dogs minus Base \\", "'Name'"),
+        ("79.9 [79.1, 80.7]", "$79.9 [79.1, 80.7]$", "must be bold"),
+        ("79.9 [79.1, 80.7]", r"\textnormal{79.9 [79.1, 80.7]}", r"\\textnormal"),
+        (r"\textbf{79.9 [79.1, 80.7]}", r"\boldmath 79.9 [79.1, 80.7]", "must be bold"),
+        (r"\textbf{79.9 [79.1, 80.7]}", r"79.9 [79.1\textbf{,} 80.7]", "must be bold"),
+        (r"\textbf{79.9 [79.1, 80.7]}", r"7\textbf{9}.9 [79.1, 80.7]", "must be bold"),
+        (r"\textbf{79.9 [79.1, 80.7]}", r"$\bf$79.9 [79.1, 80.7]", "must be bold"),
+        (r"\textbf{79.9 [79.1, 80.7]}", r"\mathbf{79.9} [79.1, 80.7]", r"\\mathbf"),
+        (r"\textbf{79.9 [79.1, 80.7]}", r"$\mathbf{\mathrm{79.9}}$ [79.1, 80.7]", r"\\mathrm"),
+        (r"\textbf{79.9 [79.1, 80.7]}", r"$\mathbf{\makebox{79.9}}$ [79.1, 80.7]", r"\\makebox"),
+        (r"\textbf{79.9 [79.1, 80.7]}", r"\makecell{\bfseries\\79.9 [79.1, 80.7]}", "change of font"),
+        ("70.0 [69.0, 70.9]", r"70.0 [69.0\textbf{,} 70.9]", "must not be bold"),
+        ("{lrrrr}", r"{l>{\boldmath}rrrr}", "shape of the columns"),
+        (TABULAR, rf"\begin{{bfseries}}{TABULAR}\end{{bfseries}}", "'bfseries'"),
+        (TABULAR, rf"\textbf{{{TABULAR}}}", r"\\textbf"),
+        (TABULAR, rf"\ourstyle\small {TABULAR}", r"\\ourstyle"),
+        (PIVOT, rf"\color{{white}} {TABULAR}", r"\\color"),
+        ("& Cats &", r"& Cats $\downarrow$ &", "names nothing"),
+        ("79.9 [", "1e2 [", "another observed value"),
+        ("79.9 [", "8e1 [", "another observed value"),
+        ("0.95", r"0.95\nine", "the certified probability is 0.95"),
+        ("They", "They hold with probability $>0.999$. They", "the certified probability is 0.95"),
+        ("each cell on its own", "all cells together", "'all cells together'"),
+        ("They", "They hold jointly. They", "'hold jointly'"),
+        ("They", r"Simultaneous 95\% intervals. They", "simultaneous"),
     ],
 )
 def test_a_change_of_meaning_is_named(old, new, named):
@@ -187,6 +233,8 @@ def test_a_change_of_meaning_is_named(old, new, named):
         (".md", "100 | |", "100 | 98% |", False),
         (".md", "75.67%", "**75.67%**", False),
         (".md", "75.67%", "75.67", False),
+        (".md", "75.67%", "`75.67<!--9-->%`", False),
+        (".md", "75.67%", "* 75.67% *", False),
         (".md", "75.67%", "~~75.67%~~", False),
         (".md", "75.67%", "<!--75.67%-->75.68%", False),
         (".md", "| - |", "| 100% |", False),
@@ -208,6 +256,41 @@ def test_a_change_of_meaning_is_named(old, new, named):
 def test_a_full_table_in_each_format(ending, old, new, matches):
     assert checked(EXAMPLE, FULL[ending], ending).table.mismatches == []
     assert checked(EXAMPLE, edited(FULL[ending], old, new), ending).table.matches == matches
+
+
+@pytest.mark.parametrize(
+    ("cell", "matches"),
+    [
+        ("__79.9__ [79.1, 80.7]", True),
+        ("<b>79.9 [79.1, 80.7]</b>", True),
+        ("**`79.9 [79.1, 80.7]`**", True),
+        ("** 79.9 [79.1, 80.7]**", False),
+        ("**79.9 [79.1, 80.7] **", False),
+        ("79.9 [79.1<b>,</b> 80.7]", False),
+        ("79.9 [79.1**,** 80.7]", False),
+        ("`**79.9 [79.1, 80.7]**`", False),
+        ("**$79.9 [79.1, 80.7]$**", False),
+    ],
+)
+def test_a_mark_in_markdown_is_a_number_that_shows_as_bold(cell, matches):
+    text = edited(MARKED.render("markdown"), "**79.9 [79.1, 80.7]**", cell)
+    assert checked(MARKED.certificate(), text, ".md").table.matches == matches
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Bounds on the test error.",
+        "Detections at confidence 0.5.",
+        r"Huber loss with $\delta=1$.",
+        "The bounds hold with very high probability.",
+        r"The bounds hold \always.",
+        "The bounds, taken together, are valid.",
+    ],
+)
+def test_words_of_a_caption_that_may_bear_on_the_bounds_get_a_note(words):
+    report = checked(MARKED.certificate(), edited(PIVOT, "They", f"{words} They")).table
+    assert report.matches and len(report.notes) == 1 and words[:9].lower() in report.notes[0]
 
 
 def test_a_csv_file_needs_its_quantity_and_its_marks():
