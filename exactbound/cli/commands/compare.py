@@ -43,7 +43,7 @@ Column = Annotated[
     typer.Option(
         "--column",
         metavar="ROLE=HEADER",
-        help="The roles are truth, prediction, is_correct, id, slice and dataset. Give a role twice for A and B.",
+        help="One of truth, prediction, is_correct, id, name, slice and dataset. Give a role twice for A and B.",
         rich_help_panel=READING_PANEL,
     ),
 ]
