@@ -66,6 +66,7 @@ def test_any_number_may_stand_on_either_side(operation, number):
         (lambda: (SIGNED + 1) * LOWER, "lower"),
         (lambda: 1 / (1 - (UPPER + UPPER + UPPER) / 3), "upper"),
         (lambda: LOWER + 0 * UPPER, "lower"),
+        (lambda: SIGNED.complement() * UPPER, "upper"),
         (lambda: UPPER + LOWER, None),
         (lambda: 1 / (0.5 - LOWER), None),
         (lambda: SIGNED * SIGNED, None),
