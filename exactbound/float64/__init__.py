@@ -1,0 +1,1 @@
+"""Proved results in machine arithmetic: the compiled kernel, and what works on its arrays. See docs/kernel.md."""
