@@ -1,14 +1,14 @@
-"""Reads arguments that hold many numbers and are paired by position: their shapes and their pandas labels."""
+"""Reads arguments that hold many numbers and are paired by position: their shapes, pandas labels and tensors."""
 
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sized
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
+from typing import Any, Protocol
 
 from exactbound.errors import InvalidInput
-from exactbound.inputs import is_sequence, read_sequence, refusal, require_few_enough
+from exactbound.inputs import is_sequence, read_sequence, refusal, require_few_enough, shown
 from exactbound.numerics.real import Real
 
 # NumPy's own limit. It also ends the reading of a list that holds itself.
@@ -24,9 +24,14 @@ class Shaped:
     is_fixed: bool = True  # whether no bound is among them
 
 
+class HasShape(Protocol):
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+
 def labelled_argument(arguments: Mapping[str, object]) -> Any:
     """The first Series or DataFrame, if there is one. Values pair by position, so all labels must agree."""
-    found: list[tuple[str, Any]] = [(name, value) for name, value in arguments.items() if _is_labelled(value)]
+    found: list[tuple[str, Any]] = [(name, value) for name, value in arguments.items() if is_labelled(value)]
     for name, value in found[1:]:
         first = found[0][1]
         if value.ndim != first.ndim or not all(a.equals(b) for a, b in zip(value.axes, first.axes, strict=True)):
@@ -36,8 +41,11 @@ def labelled_argument(arguments: Mapping[str, object]) -> Any:
     return found[0][1] if found else None
 
 
-def check_size(name: str, value: object) -> None:
-    """Refuses nested sequences that hold too many numbers, before any is copied. Rows may be shared, or ranges."""
+def check_size(name: str, value: object) -> int:
+    """Refuses nested sequences that hold too many numbers, before any is copied. Rows may be shared, or ranges.
+
+    Gives the count of the innermost items, which is 0 for a scalar or an iterator.
+    """
     rows: dict[int, Any] = {id(value): value} if _size(value) else {}
     repeats = Counter(list(rows))
     for _ in range(_MAX_DIMENSIONS + 1):
@@ -46,7 +54,7 @@ def check_size(name: str, value: object) -> None:
         require_few_enough(name, sum(size for _, size in sizes), stored=True)
         inner = [(item, repeats[key]) for key, row in rows.items() for item in _rows_among(row)]
         if not inner:
-            return
+            return sum(size for _, size in sizes)
         rows, repeats = {id(item): item for item, _ in inner}, Counter()
         for item, times in inner:
             repeats[id(item)] += times
@@ -61,7 +69,7 @@ def read_shaped(name: str, value: object, read: Callable[[str, object], Real]) -
     return Shaped(shape, numbers, all(getattr(item, "_is_fixed", True) for item in items))
 
 
-def shared_shape(arguments: Mapping[str, Shaped]) -> tuple[int, ...]:
+def shared_shape(arguments: Mapping[str, HasShape]) -> tuple[int, ...]:
     """The one shape of all that are not scalars. Broadcasting would pair a row with a column unasked."""
     shapes = {name: argument.shape for name, argument in arguments.items() if argument.shape}
     if len(set(shapes.values())) > 1:
@@ -70,7 +78,42 @@ def shared_shape(arguments: Mapping[str, Shaped]) -> tuple[int, ...]:
     return next(iter(shapes.values()), ())
 
 
-def _is_labelled(value: object) -> bool:
+def place_of(name: str, index: tuple[int, ...]) -> str:
+    return f"{name}[{', '.join(map(str, index))}]" if index else name
+
+
+def without_tensors(name: str, value: Any) -> Any:
+    """A PyTorch tensor, or a list of them, as NumPy arrays of the same numbers. Anything else is left as it is."""
+    torch = sys.modules.get("torch")
+    if torch is None:
+        return value
+    if isinstance(value, torch.Tensor):
+        return _tensor_as_array(name, value, torch)
+    if isinstance(value, list | tuple) and any(issubclass(kind, torch.Tensor) for kind in set(map(type, value))):
+        return [
+            _tensor_as_array(place_of(name, (index,)), item, torch) if isinstance(item, torch.Tensor) else item
+            for index, item in enumerate(value)
+        ]
+    return value
+
+
+def _tensor_as_array(name: str, tensor: Any, torch: Any) -> Any:
+    if tensor.device.type != "cpu":
+        raise InvalidInput(f"{name} must be on the CPU, but is on {tensor.device}; pass {name}.cpu()")
+    if tensor.layout != torch.strided:
+        raise InvalidInput(f"{name} must be a dense tensor, but has the layout {tensor.layout}; pass {name}.to_dense()")
+    try:
+        require_few_enough(name, tensor.numel(), stored=True)
+        # NumPy lacks most of the short floats, and float32 holds them all exactly.
+        is_short = tensor.is_floating_point() and tensor.element_size() < 4
+        return (tensor.detach().float() if is_short else tensor).numpy(force=True)
+    except InvalidInput:
+        raise
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise InvalidInput(f"{name} must be a plain tensor of numbers, but PyTorch says: {shown(error)}") from error
+
+
+def is_labelled(value: object) -> bool:
     # A library that was never imported made no argument, and importing it would be slow.
     pandas = sys.modules.get("pandas")
     return pandas is not None and isinstance(value, pandas.Series | pandas.DataFrame)
@@ -85,7 +128,7 @@ def _size(value: Any) -> int:
     if isinstance(value, range):
         # A slice keeps the length of a vast range from overflowing.
         return len(value[: sys.maxsize])
-    if _is_array(value) or _is_labelled(value):
+    if _is_array(value) or is_labelled(value):
         return int(value.size)
     return len(value) if is_sequence(value) and isinstance(value, Sized) else 0
 
@@ -102,7 +145,7 @@ def _rows_among(items: object) -> list[object]:
 
 
 def _flattened(name: str, value: Any) -> tuple[tuple[int, ...], list[object]]:
-    if _is_labelled(value) and value.ndim > 1:
+    if is_labelled(value) and value.ndim > 1:
         # A common dtype would round long integers beside floats.
         value = value.astype(object).to_numpy()
     if _is_array(value) and value.ndim > 1:
@@ -119,6 +162,4 @@ def _flattened(name: str, value: Any) -> tuple[tuple[int, ...], list[object]]:
 
 
 def _places(name: str, shape: tuple[int, ...]) -> Iterator[str]:
-    if not shape:
-        return iter([name])
-    return (f"{name}[{', '.join(map(str, index))}]" for index in product(*map(range, shape)))
+    return (place_of(name, index) for index in product(*map(range, shape)))

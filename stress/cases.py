@@ -10,7 +10,7 @@ from typing import Any
 from flint import arb
 
 import exactbound as eb
-from stress import draws, formulas, oracles, p_values
+from stress import coordinates, draws, formulas, oracles, p_values
 from stress.draws import Exact
 from stress.judges import (
     Rising,
@@ -155,6 +155,24 @@ def divergence(case: Case) -> None:
         )
     result = case.call(eb.binary_kl, q, p, digits=digits)
     check_value(result, digits, lambda _: arb(0) if p == q else oracles.coin_divergence(q.pair(), p.pair()))
+
+
+def gaussian_coordinates(case: Case) -> None:
+    size, digits = coordinates.size(case), draws.digits(case)
+    mean_p, variance_p = coordinates.column(case, size, signed=True), coordinates.column(case, size)
+    mean_q, variance_q = coordinates.near(case, mean_p, signed=True), coordinates.near(case, variance_p)
+    given = [coordinates.or_scalar(case, each) for each in (mean_q, variance_q, mean_p, variance_p)]
+    result = case.call(eb.gaussian_kl, *given, digits=digits)
+    check_value(result, digits, lambda _: coordinates.gaussian_divergence(*given))
+
+
+def discrete_coordinates(case: Case) -> None:
+    (q, p), digits = coordinates.distributions(case), draws.digits(case)
+    result = case.call(eb.discrete_kl, q, p, digits=digits)
+    if ((q > 0) & (p == 0)).any():
+        require(result.lo == math.inf, "is finite, though Q has mass where P has none")
+    else:
+        check_value(result, digits, lambda _: coordinates.discrete_divergence(q, p))
 
 
 def inverse_divergence(case: Case) -> None:
@@ -463,4 +481,6 @@ WEIGHTS: dict[Callable[[Case], None], int] = {
     anytime: 3,
     inverse_gaussian: 4,
     arithmetic: 5,
+    gaussian_coordinates: 1,
+    discrete_coordinates: 1,
 }
