@@ -11,6 +11,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
+from numbers import Integral
 from typing import TypeVar
 
 from exactbound.errors import WorkerDied
@@ -62,6 +63,26 @@ def local_workers(jobs: object, name: str = "jobs") -> Iterator[Executor | None]
         pool.kill()
         pool.shutdown(cancel_futures=True)
         raise
+
+
+@contextmanager
+def local_threads(count: int) -> Iterator[Executor | None]:
+    """An executor for work that releases the GIL, or None for one thread."""
+    if count == 1:
+        yield None
+        return
+    with ThreadPoolExecutor(count) as threads:
+        yield threads
+
+
+def read_workers(workers: object) -> int:
+    """A number of threads, where −1 stands for the cores that this process may use."""
+    count = int(workers) if isinstance(workers, Integral) and not isinstance(workers, bool) else 0
+    if 1 <= count <= MAX_JOBS:
+        return count
+    if count != -1:
+        raise refusal("workers", workers, f"a whole number from 1 to {MAX_JOBS:,}, or -1 for all cores")
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def read_executor(executor: object) -> Executor | None:

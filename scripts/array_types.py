@@ -4,6 +4,7 @@ import inspect
 from pathlib import Path
 
 from exactbound import arrays
+from exactbound.arrays.derived import ARRAY_FUNCTIONS
 
 STUB = Path(arrays.__file__).with_suffix(".pyi")
 _HEAD = """# Written by scripts/array_types.py from the declarations. Do not edit.
@@ -35,9 +36,8 @@ _OVERLOADS = (("_Scalar", "np.float64"), ("_Plain", "NDArray[np.float64]"), ("_V
 
 
 def stub() -> str:
-    blocks = [_HEAD, f"__all__ = {arrays.__all__}\n".replace("'", '"')]
-    for name in arrays.__all__:
-        function = getattr(arrays, name)
+    blocks = [_HEAD, f"__all__ = {arrays.__all__}\n".replace("'", '"'), "has_kernel: bool\n"]
+    for name, function in sorted(ARRAY_FUNCTIONS.items()):
         signature = inspect.signature(function)
         blocks.append("".join(f"@overload\ndef {name}{_typed(signature, *types)}: ...\n" for types in _OVERLOADS))
     return "\n".join(blocks)

@@ -4,6 +4,10 @@ Each is derived from its scalar function's declaration, and so are its types in 
 """
 
 from exactbound.arrays.derived import ARRAY_FUNCTIONS
+from exactbound.float64 import kernel
 
 globals().update(ARRAY_FUNCTIONS)
 __all__ = sorted(ARRAY_FUNCTIONS)
+
+# Whether the compiled kernel is there. Without it the results are the same, and slower.
+has_kernel = kernel.active is not None

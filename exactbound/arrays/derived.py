@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Callable
 from typing import Any
 
-from exactbound.arrays.evaluation import evaluate, sides_of
-from exactbound.declarations.definitions import Definition, TwoSided
+from exactbound.arrays.evaluation import evaluate
+from exactbound.declarations.definitions import Definition, TwoSided, sides_of
 from exactbound.declarations.parameters import OneOf, Parameter
 from exactbound.registry import DECLARED
 from exactbound.results.enclosure import SAFE_ROUNDING
@@ -15,6 +15,7 @@ _KEYWORD = inspect.Parameter.KEYWORD_ONLY
 _OWN_PARAMETERS = (
     inspect.Parameter("rounding", _KEYWORD, default=None, annotation="Rounding | None"),
     inspect.Parameter("executor", _KEYWORD, default=None, annotation="Executor | None"),
+    inspect.Parameter("workers", _KEYWORD, default=1, annotation="int"),
 )
 _DOCSTRING = """{summary}
 
@@ -26,7 +27,9 @@ Parameters
 rounding : {{"down", "up", "nearest"}}, optional
     By default {rounding}.
 executor : concurrent.futures.Executor, optional
-    Spreads the work, and changes no result.
+    Spreads the elements that the compiled kernel does not take, and changes no result.
+workers : int, default 1
+    The threads for the compiled kernel, or -1 for all cores. It changes no result.
 
 Returns
 -------
@@ -55,8 +58,8 @@ def _array_function(declared: Definition | TwoSided) -> Callable[..., Any]:
             given: dict[str, Any] = signature.bind(*arguments, **keywords).arguments
         except TypeError as error:
             raise TypeError(f"{declared.name}(): {error}") from None
-        rounding, executor = given.pop("rounding", None), given.pop("executor", None)
-        results = evaluate(declared, given, rounding, executor)
+        options = {each.name: given.pop(each.name, each.default) for each in _OWN_PARAMETERS}
+        results = evaluate(declared, given, **options)
         return results if isinstance(declared, TwoSided) else results[0]
 
     function.__name__ = function.__qualname__ = declared.name

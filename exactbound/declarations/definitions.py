@@ -160,6 +160,10 @@ class TwoSided(Declared):
         return values if self.one_event else {**values, "delta": both(values["delta"], HALF)}
 
 
+def sides_of(declared: Definition | TwoSided) -> tuple[Definition, ...]:
+    return (declared.lower, declared.upper) if isinstance(declared, TwoSided) else (declared,)
+
+
 def _resting_on(result: Bound, given: Given) -> Bound:
     """An argument that is itself a bound, such as one on a training error, may fail as well."""
     risks = [each._risk for each in given.values() if isinstance(each, Bound) and each._risk.total() is not None]

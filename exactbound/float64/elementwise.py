@@ -1,0 +1,36 @@
+"""The compiled kernel on flat NumPy arrays. An array of balls has the columns hi, lo, rad and twos."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exactbound.float64.kernel import EXACT_COUNTS, Kernel
+
+Floats: TypeAlias = NDArray[np.float64]
+
+
+def exact_floats(numbers: NDArray[Any]) -> Floats:
+    """Integers or floats as native float64, with NaN for any that the conversion may have rounded."""
+    if numbers.dtype.kind == "f":
+        return numbers.astype(np.float64, copy=False)
+    try:
+        floats = numbers.astype(np.float64)
+    except OverflowError:
+        return np.array([each if abs(each) < EXACT_COUNTS else np.nan for each in numbers.tolist()], np.float64)
+    floats[(np.abs(floats) >= EXACT_COUNTS) & np.isfinite(floats)] = np.nan
+    return floats
+
+
+def balls_of(kernel: Kernel, name: str, *operands: Floats) -> Floats:
+    """The function at each element. An operand holds floats or balls, and may be a single one."""
+    result = np.empty((max(map(len, operands)), 4))
+    kernel.enclose(name, result, *operands)
+    return result
+
+
+def rounded(kernel: Kernel, balls: Floats, rounding: str) -> Floats:
+    """Each ball's correct rounding, or NaN where the ball does not show it."""
+    result = np.empty(len(balls))
+    kernel.round(rounding, result, balls)
+    return result
