@@ -25,7 +25,7 @@ from exactbound.float64.long_sums import (
 )
 from exactbound.numerics import elementary
 from exactbound.numerics.expressions import add, divide, multiply, subtract, total
-from exactbound.numerics.precision import compare
+from exactbound.numerics.precision import compare, separated
 from exactbound.numerics.rational import HALF, ONE, ZERO, Rational, rational
 from exactbound.numerics.real import INFINITY, Real
 from exactbound.numerics.span import Span
@@ -35,6 +35,7 @@ Part: TypeAlias = Column | Real
 # A coefficient, and the columns whose product it multiplies.
 _Term: TypeAlias = tuple[Real, Pair]
 
+_GUARD = 12
 _LEAST_LIMBS = 4
 # A bound asks its divergence for some 60 bits more than it was asked for itself.
 _SPARE_BITS = 80
@@ -92,12 +93,15 @@ class LongDivergence(Real):
         if best is None or best[0] < bits:
             best = self._best = self._computed(bits)
         # Some bits are held back, so that a comparison with an end of the result needs no new pass.
-        return best[1].at(bits + _SPARE_BITS // 2)
+        return best[1].at(bits + _GUARD)
 
     def expanded(self) -> Real:
         return self if self._exact is None else self._exact
 
     def settle(self, other: Real) -> int | None:
+        if isinstance(other, Rational) and self._best is not None:
+            span = self._best[1]
+            return separated(span, other.enclose(span.bits))
         if not isinstance(other, type(self)) or self.size != other.size or self._ranges_differ(other):
             return None
         return 0 if self._in_order() == other._in_order() else None
