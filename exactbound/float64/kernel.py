@@ -11,7 +11,8 @@ from exactbound.numerics.span import Imprecise, Span
 
 # hi, lo, rad and twos: the numbers x·2^twos with |x − hi − lo| < rad, or hi + lo alone if rad = 0.
 Ball: TypeAlias = tuple[float, float, float, float]
-Operand: TypeAlias = int | float | Span | Real
+# A tuple is a further call: a function's name and its operands.
+Operand: TypeAlias = "int | float | Span | Real | tuple[str, *tuple[Operand, ...]]"
 
 UNKNOWN: Ball = (math.nan, math.nan, math.nan, 0.0)
 # Every whole number below this is a float.
@@ -47,14 +48,16 @@ def builds() -> list[Kernel]:
 
 def span_at(name: str, *operands: Operand, bits: int) -> Span | None:
     """A span that holds the function's value, if the kernel is there and can give it `bits` good bits."""
+    span = span_of(_ball_at(name, *operands))
+    return span if span is not None and span.has_bits(bits) else None
+
+
+def _ball_at(name: str, *operands: Operand) -> Ball:
     if active is None:
-        return None
+        return UNKNOWN
     row = bytearray(_ROW.size)
-    active.enclose(name, _as_balls(row), *(_as_balls(_ROW.pack(*ball_of(each))) for each in operands))
-    span = span_of(_ROW.unpack(row))
-    if span is None or (span.hi - span.lo) << bits > max(span.lo, -span.hi):
-        return None
-    return span
+    active.enclose(name, _as_balls(row), *[_as_balls(_ROW.pack(*ball_of(each))) for each in operands])
+    return _ROW.unpack(row)
 
 
 def ball_of(number: Operand) -> Ball:
@@ -63,6 +66,9 @@ def ball_of(number: Operand) -> Ball:
         return number, 0.0, 0.0, 0.0
     if isinstance(number, int):
         return (float(number), 0.0, 0.0, 0.0) if abs(number) < EXACT_COUNTS else UNKNOWN
+    if isinstance(number, tuple):
+        ball = _ball_at(*number)
+        return UNKNOWN if ball[3] else ball
     if isinstance(number, Infinite):
         return math.inf * number.sign, 0.0, 0.0, 0.0
     try:

@@ -60,6 +60,10 @@ class Span:
     def is_zero(self) -> bool:
         return self.lo == 0 == self.hi
 
+    def has_bits(self, bits: int) -> bool:
+        """Whether the width is at most 2^−bits of every number in the span, in size."""
+        return (self.hi - self.lo) << bits <= max(self.lo, -self.hi)
+
     def guess(self) -> float:
         """A float near the span, clamped to about 2^±1000. It may steer a search and proves nothing."""
         middle = self.lo + self.hi

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from gmpy2 import comb
 
+from exactbound.distributions import compiled
 from exactbound.distributions.binomial.exact import exact_cdf, exact_monomial
 from exactbound.distributions.binomial.kernels.tail_root import tail_root
 from exactbound.distributions.binomial.kernels.terms_and_tails import guard_bits, require_tail, tails, term
@@ -126,7 +127,10 @@ class Term(Probability):
         require_inside_unit(self.p)
 
     def split(self, bits: int) -> tuple[Span, Span]:
-        value = term(self.k, self.m, *self.p.split(bits + guard_bits(self.m)))
+        p, q = self.p.split(bits + guard_bits(self.m))
+        if found := compiled.split(("binomial_pmf", self.k, self.m, p), None, bits):
+            return found
+        value = term(self.k, self.m, p, q)
         return value, 1 - value
 
     def expanded(self) -> Real:
@@ -150,7 +154,9 @@ class Tail(Probability):
         require_inside_unit(self.p)
 
     def split(self, bits: int) -> tuple[Span, Span]:
-        return tails(self.k, self.m, *self.p.split(bits + guard_bits(self.m)), bits)
+        k, m = self.k, self.m
+        p, q = self.p.split(bits + guard_bits(m))
+        return compiled.split(("binomial_cdf", k, m, p), ("binomial_sf", k, m, p), bits) or tails(k, m, p, q, bits)
 
     def expanded(self) -> Real:
         return exact_cdf(self.k, self.m, self.p.expanded()) or self
@@ -185,7 +191,11 @@ class InverseTail(Probability):
         require_inside_unit(self.level)
 
     def split(self, bits: int) -> tuple[Span, Span]:
-        return tail_root(self.k, self.m, *self.level.split(bits + 8), bits)
+        k, m = self.k, self.m
+        level, rest = self.level.split(bits + 8)
+        log_level = ("log_from_confidence", rest) if rest.magnitude < 0 else ("log_of_level", level)
+        found = compiled.split(("limit_above", k, m, log_level), ("limit_below", m - k, m, log_level), bits)
+        return found or tail_root(k, m, level, rest, bits)
 
     def settle(self, other: Real) -> int | None:
         if self.k == 0 and not isinstance(other, Rational):

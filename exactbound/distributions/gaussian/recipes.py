@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from exactbound.distributions import compiled
 from exactbound.distributions.gaussian.kernels import half_erfc, tail_root
 from exactbound.numerics import elementary
 from exactbound.numerics.domains import as_probability, is_positive, sign_of
@@ -41,7 +42,7 @@ class NormalTail(Probability):
         x = self.x.enclose(bits + 24)
         if 8 < x.magnitude <= elementary.UNDERFLOW // 2 + 1:
             x = self.x.enclose(bits + 8 + 2 * x.magnitude)
-        tail = half_erfc(x * Span(1, 1, -1, x.bits).sqrt(), bits + 2)
+        tail = compiled.span(("gaussian_tail", x), bits) or half_erfc(x * Span(1, 1, -1, x.bits).sqrt(), bits + 2)
         return tail, 1 - tail
 
     def expanded(self) -> Real:
@@ -83,7 +84,8 @@ class InverseNormalTail(Real):
     def enclose(self, bits: int) -> Span:
         gap = subtract(HALF, self.level).enclose(bits + _GUARD)
         cancelled = min(-gap.magnitude, bits)
-        return tail_root(self.level.enclose(bits + _GUARD + cancelled), gap, bits)
+        level = self.level.enclose(bits + _GUARD + cancelled)
+        return compiled.span(("gaussian_isf", level), bits) or tail_root(level, gap, bits)
 
     def expanded(self) -> Real:
         return inverse_tail(self.level.expanded())

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from exactbound.distributions import compiled
 from exactbound.distributions.kl.kernels import kl_root
 from exactbound.numerics import elementary
 from exactbound.numerics.domains import as_probability, is_positive, require_inside_unit, sign_of
@@ -126,12 +127,14 @@ class CoinDivergence(Real):
         require_inside_unit(self.q, self.p)
 
     def enclose(self, bits: int) -> Span:
-        bits += _GUARD
-        (q, q_rest), (p, p_rest) = self.q.split(bits), self.p.split(bits)
+        work = bits + _GUARD
+        (q, q_rest), (p, p_rest) = self.q.split(work), self.p.split(work)
+        if found := compiled.span(("binary_kl", q, p), bits):
+            return found
         if isinstance(self.q, Complement) and isinstance(self.p, Complement):
-            difference = _exact_difference(self.p.inner, self.q.inner, bits)
+            difference = _exact_difference(self.p.inner, self.q.inner, work)
         else:
-            difference = _exact_difference(self.q, self.p, bits)
+            difference = _exact_difference(self.q, self.p, work)
         if difference is None:
             difference = p - q if q.guess() <= 0.5 else q_rest - p_rest
         return _term(q, p, difference) + _term(q_rest, p_rest, -difference)
@@ -159,7 +162,8 @@ class InverseKl(Probability):
         size = budget.magnitude - rest.magnitude
         if 12 < size <= elementary.UNDERFLOW + 1:
             (q, rest), budget = self.q.split(work + size), self.budget.enclose(work + size)
-        return kl_root(q, rest, budget, bits)
+        found = compiled.split(("kl_upper", q, budget), ("kl_lower", rest, budget), bits)
+        return found or kl_root(q, rest, budget, bits)
 
     def settle(self, other: Real) -> int | None:
         if isinstance(other, InverseKl) and other.q == self.q:
