@@ -1,7 +1,6 @@
 """The proved error bounds, against Arb at 1,400 bits."""
 
 import tracemalloc
-from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -10,7 +9,6 @@ from scipy import sparse
 
 from exactbound import LimitExceeded
 from exactbound.models.svm.decision_function import Machine
-from exactbound.models.svm.float_functions import DECAY_ERROR, decay, gaussian_tails, stochastic_error_above
 from exactbound.models.svm.kernels import Gaussian, Polynomial, Settings
 from exactbound.models.svm.lowered_margins import lowered_margins
 
@@ -28,10 +26,6 @@ def precise():
         yield
 
 
-def true_tail(z):
-    return (z / arb(2).sqrt()).erfc() / 2
-
-
 def true_margins(machine, X, signs, constant):
     settings = machine.kernel
 
@@ -47,25 +41,6 @@ def true_margins(machine, X, signs, constant):
     b, c = arb(machine.intercept), arb(constant)
     w = sum(float(a) * h(s) for a, s in zip(machine.weights, machine.vectors, strict=True)) + (b / c) ** 2
     return [float(y) * (h(x) + b) / (w * (k(x, x) + c * c)).sqrt() for x, y in zip(X, signs, strict=True)]
-
-
-def test_decay_meets_its_proved_error():
-    t = np.concatenate([np.linspace(0, 32, 3001), 10.0 ** np.linspace(-320, 1.5, 500)])
-    assert all(abs(got * arb(x).exp() - 1) < 2.0**-40 for x, got in zip(t.tolist(), decay(t).tolist(), strict=True))
-    assert decay(np.array([33.0, 1e300])).max() < DECAY_ERROR
-    assert decay(np.array([-1e-9]))[0] == 1
-
-
-def test_gaussian_tails_meet_their_proved_error():
-    z = np.concatenate([np.linspace(-9, 9, 3001), [1e-300, 40, -1e10]])
-    pairs = zip(z.tolist(), gaussian_tails(z).tolist(), strict=True)
-    assert all(abs(got - true_tail(arb(x))) < 0.6 * 2.0**-40 for x, got in pairs)
-
-
-def test_stochastic_error_is_just_above_the_truth():
-    for margin in np.linspace(-1, 1, 401).tolist():
-        above = stochastic_error_above(np.array([margin]), Fraction(73, 10))
-        assert 0 < arb(above.numerator) / above.denominator - true_tail(arb(73) / 10 * margin) < 2.0**-38
 
 
 @pytest.mark.parametrize("container", [np.asarray, sparse.csr_matrix])

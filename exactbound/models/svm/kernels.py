@@ -10,8 +10,8 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
+from exactbound.float64.float_functions import DECAY_ERROR, ROUNDOFF, decay
 from exactbound.models.samples import Floats, dense
-from exactbound.models.svm.float_functions import DECAY_ERROR, ROUNDOFF, decay
 
 # Rows of doubles, as an array or in canonical CSR form. Two that meet are both dense or both sparse.
 Matrix: TypeAlias = Any

@@ -4,9 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from exactbound.errors import LimitExceeded
+from exactbound.float64.float_functions import ROUNDOFF
 from exactbound.models.samples import Floats
 from exactbound.models.svm.decision_function import Machine
-from exactbound.models.svm.float_functions import ROUNDOFF
 from exactbound.models.svm.kernels import Gaussian, Matrix, Polynomial
 
 # Within these limits nothing overflows, and adding _FLOOR to each scale covers all that underflows.

@@ -13,6 +13,7 @@ from exactbound.bounds.margin_search import best_mu
 from exactbound.bounds.pac_bayes import pac_bayes_upper
 from exactbound.distributions.kl.functions import kl_budget
 from exactbound.errors import LimitExceeded
+from exactbound.float64.float_functions import stochastic_error_above
 from exactbound.inputs import DIGITS, Number, read_digits, read_flag, read_level, read_nonnegative, refusal
 from exactbound.models.chains import take_apart
 from exactbound.models.extra_fields import extended
@@ -21,7 +22,6 @@ from exactbound.models.guards.preprocessing_warnings import warn_if_dummies, war
 from exactbound.models.protocols import Rows, Svm
 from exactbound.models.samples import Floats, as_objects, check_known, read_labels
 from exactbound.models.svm.decision_function import read_machine
-from exactbound.models.svm.float_functions import stochastic_error_above
 from exactbound.models.svm.lowered_margins import LARGEST, lowered_margins
 from exactbound.numerics.expressions import clipped, multiply
 from exactbound.numerics.rational import rational

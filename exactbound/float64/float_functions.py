@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from exactbound.models.samples import Floats
+from exactbound.float64.elementwise import Floats
 
 ROUNDOFF = 2.0**-53
 # For every t ≥ 0, decay(t) is this close to e^−t.
