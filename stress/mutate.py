@@ -32,24 +32,48 @@ def _source(file: str) -> tuple[str, list[int]]:
 
 
 def mutated(file: str, mutant: Mutant) -> str:
-    source, cuts = _source(file)
+    source = (ROOT / "exactbound" / file).read_text(encoding="utf-8")
     if source.count(mutant.old) != 1:
         raise ValueError(f"{mutant.old!r} occurs {source.count(mutant.old)} times in {file}")
+    if file.endswith(".py"):
+        _check_syntax(file, mutant)
+    return source.replace(mutant.old, mutant.new)
+
+
+def _check_syntax(file: str, mutant: Mutant) -> None:
+    source, cuts = _source(file)
     place = source.index(mutant.old)
     # The rest of the file is unchanged. An edit that ends a statement's last line may reach the next statement.
     start = cuts[bisect_right(cuts, place) - 1]
     end = cuts[min(bisect_left(cuts, place + len(mutant.old) + 1), len(cuts) - 1)]
     compile(source[start:end].replace(mutant.old, mutant.new), file, "exec")
-    return source.replace(mutant.old, mutant.new)
+
+
+def _rebuild(copy: str, sources: str) -> None:
+    """A mutant that failed to compile would leave no kernel, whose tests would then be skipped."""
+    folder = Path(copy, "exactbound", "float64")
+    library = f"_{sources.removesuffix('_source')}.*so"
+    for built in folder.glob(library):
+        built.unlink()
+    for other in folder.glob("*_source"):
+        if other.name != sources:
+            shutil.rmtree(other)
+    command = [sys.executable, "setup.py", "--quiet", "build_ext", "--inplace"]
+    done = subprocess.run(command, cwd=copy, capture_output=True, text=True, check=True)
+    if not any(folder.glob(library)):
+        raise RuntimeError(f"{sources} did not compile:\n{done.stdout}{done.stderr}")
 
 
 def outcome(file: str, mutant: Mutant | None) -> str:
     with tempfile.TemporaryDirectory() as copy:
         for folder in ("exactbound", "stress", "tests"):
             shutil.copytree(ROOT / folder, Path(copy, folder))
-        shutil.copy(ROOT / "pyproject.toml", copy)
+        for name in ("pyproject.toml", "setup.py", "README.md"):
+            shutil.copy(ROOT / name, copy)
         if mutant is not None:
             Path(copy, "exactbound", file).write_text(mutated(file, mutant), encoding="utf-8")
+        if not file.endswith(".py"):
+            _rebuild(copy, Path(file).parent.name)
         command = [sys.executable, "-m", "pytest", "--exitfirst", "--tb=no", *shlex.split(MUTANTS[file][0])]
         try:
             done = subprocess.run(command, cwd=copy, capture_output=True, text=True, timeout=_PATIENCE, check=False)

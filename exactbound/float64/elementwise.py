@@ -13,7 +13,9 @@ Floats: TypeAlias = NDArray[np.float64]
 def exact_floats(numbers: NDArray[Any]) -> Floats:
     """Integers or floats as native float64, with NaN for any that the conversion may have rounded."""
     if numbers.dtype.kind == "f":
-        return numbers.astype(np.float64, copy=False)
+        # Widening a signalling NaN would otherwise warn.
+        with np.errstate(invalid="ignore"):
+            return numbers.astype(np.float64, copy=False)
     try:
         floats = numbers.astype(np.float64)
     except OverflowError:

@@ -5,10 +5,11 @@
 #include "nearby_root.h"
 #include "probability.h"
 
-enum { TABLED_STIRLING = 1024, MOST_TERMS = 100 };
+enum { TABLED = 1024, MOST_TERMS = 100 };
 
+static Ball log_factorials[TABLED];
 /* ln n! − ln(√(2πn)·(n/e)^n), from n = 1. */
-static Ball stirling_rests[TABLED_STIRLING];
+static Ball stirling_rests[TABLED];
 static Ball reciprocals[MOST_TERMS + 2];
 
 typedef struct {
@@ -18,19 +19,20 @@ typedef struct {
 } Point;
 
 static Ball stirling_rest(double n) {
-    if (n < TABLED_STIRLING) return stirling_rests[(int)n];
+    if (n < TABLED) return stirling_rests[(int)n];
     Ball x = tidy(divide(exactly(1), exactly(n)));
     double square = x.hi * x.hi, polynomial = mul_add(square, mul_add(square, -1. / 1680, 1. / 1260), -1. / 360);
     return add(times_power(multiply(x, THIRD), 0.25), cubic_term(x, polynomial));
 }
 
 static void fill_binomial_tables(void) {
-    Ball rest = stirling_rest(TABLED_STIRLING);
-    for (int n = TABLED_STIRLING - 1; n; n--) {
+    Ball rest = stirling_rest(TABLED);
+    for (int n = TABLED - 1; n; n--) {
         /* The rest falls by (n + 1/2)·ln(1 + 1/n) − 1 from n to n + 1. */
         rest = tidy(add(rest, atanh_series(divide(exactly(1), exactly(2 * n + 1)))));
         stirling_rests[n] = rest;
     }
+    for (int n = 2; n < TABLED; n++) log_factorials[n] = tidy(add(log_factorials[n - 1], fine_logarithm(exactly(n))));
     for (int n = 1; n < MOST_TERMS + 2; n++) reciprocals[n] = tidy(divide(exactly(1), exactly(n)));
 }
 
@@ -40,18 +42,20 @@ INLINE Point point_at(double k, double m, Coin coin) {
     return (Point){k, m, coin, tidy(gap)};
 }
 
-/* Pr[X = k] at p = k/m, as factor·e^exponent. */
-static Probability peak(double k, double m) {
-    if (k == 0) return (Probability){exactly(0), exactly(1)};
-    Ball exponent = subtract(stirling_rest(m), add(stirling_rest(k), stirling_rest(m - k)));
-    return (Probability){exponent, square_root(divide(exactly(m), times(times(TWO_PI, k), m - k)))};
-}
-
-/* Pr[X = k] is its peak times e^(−m·KL(k/m‖p)). */
-static Probability term_at(const Point *at, Probability top) {
-    Ball errors = divergence(exactly(at->k), times(at->coin.p, at->m), at->gap);
-    Ball successes = divergence(exactly(at->m - at->k), times(at->coin.rest, at->m), negated(at->gap));
-    return (Probability){subtract(top.exponent, add(errors, successes)), top.factor};
+/* Pr[X = k]. */
+static Probability term_at(const Point *at) {
+    double k = at->k, m = at->m;
+    if (m < TABLED) {
+        Ball ways = subtract(log_factorials[(int)m], add(log_factorials[(int)k], log_factorials[(int)(m - k)]));
+        Ball powers = add(times(logarithm(at->coin.p), k), times(logarithm(at->coin.rest), m - k));
+        return (Probability){tidy(add(ways, powers)), exactly(1)};
+    }
+    /* Here those logarithms would cancel too far. The term is its value at p = k/m times e^(−m·KL(k/m‖p)). */
+    Ball errors = divergence(exactly(k), times(at->coin.p, m), at->gap);
+    Ball fall = add(errors, divergence(exactly(m - k), times(at->coin.rest, m), negated(at->gap)));
+    if (k == 0) return (Probability){negated(fall), exactly(1)};
+    Ball rests = subtract(stirling_rest(m), add(stirling_rest(k), stirling_rest(m - k)));
+    return (Probability){subtract(rests, fall), square_root(divide(exactly(m), times(times(TWO_PI, k), m - k)))};
 }
 
 /* Its R_0 is the hazard (m − k)·p·Pr[X = k]/Pr[X ≤ k], if d > 0. */
@@ -92,10 +96,10 @@ static Ball inverse_hazard_by_series(const Point *at, double u) {
 
 /* Pr[X ≤ k]/((m − k)·p·Pr[X = k]), for d > 0. */
 static Ball inverse_hazard(const Point *at) {
-    /* Near the middle of a large sample the fraction is slow, so it is taken 2.25 standard deviations out. */
+    /* Near the middle of a large sample the fraction is slow, so it is taken 1.7 standard deviations out. */
     double deviation = sqrt(at->k * at->coin.rest.hi), gap = at->gap.hi;
-    if (18 * gap + 480 * (1 + at->coin.rest.hi) < 21 * deviation) {
-        return inverse_hazard_by_series(at, (2.25 - gap / deviation) / deviation);
+    if (20 * gap + 800 * (1 + at->coin.rest.hi) < 18 * deviation) {
+        return inverse_hazard_by_series(at, (1.7 - gap / deviation) / deviation);
     }
     return divide(exactly(1), hazard_by_fraction(at));
 }
@@ -103,7 +107,7 @@ static Ball inverse_hazard(const Point *at) {
 /* Pr[X ≤ k], for d > 0. */
 static Probability lower_tail(const Point *at) {
     Ball ratio = multiply(times(at->coin.p, at->m - at->k), inverse_hazard(at));
-    Probability term = term_at(at, peak(at->k, at->m));
+    Probability term = term_at(at);
     return (Probability){term.exponent, multiply(term.factor, ratio)};
 }
 

@@ -18,11 +18,11 @@ static struct {
     Ball minus_its_log;
 } logs[LAST_LOG - FIRST_LOG + 1];
 
-/* x³·P(x) for a tidy x, given P(x.hi) to within 3·U·max|P|. It needs |P| ≤ 1/4 and a slope of at most x² in size. */
+/* x³·P(x) for a tidy x, given P(x.hi) to within U. It needs |P| ≤ 0.34 and a slope up to 1.01·x². */
 INLINE Ball cubic_term(Ball x, double polynomial) {
     double spread = fabs(x.lo) + x.rad, most = fabs(x.hi) + spread;
     if (!(most <= SMALL)) return UNKNOWN;
-    return (Ball){x.hi * x.hi * x.hi * polynomial, 0, widened(most * most * mul_add(2 * U, most, spread))};
+    return (Ball){x.hi * x.hi * x.hi * polynomial, 0, widened(most * most * mul_add(2.1 * U, most, 1.01 * spread))};
 }
 
 /* e^x − 1, for a tidy x up to SMALL in size. */
@@ -52,7 +52,17 @@ static Scaled exponential(Ball x) {
     return (Scaled){power, (double)(raised / EXP_STEPS - offset / EXP_STEPS)};
 }
 
-static Ball logarithm(Ball x) {
+/* ln(1 + x), for a tidy x up to SMALL in size, to an absolute 2^−79. */
+INLINE Ball quick_log1p(Ball x) {
+    double h = x.hi, polynomial = mul_add(h, mul_add(h, -1. / 8, 1. / 7), -1. / 6);
+    polynomial = mul_add(h, mul_add(h, mul_add(h, polynomial, 1. / 5), -1. / 4), 1. / 3);
+    return add(subtract(x, times_power(multiply(x, x), 0.5)), cubic_term(x, polynomial));
+}
+
+INLINE Ball fine_log1p(Ball x) { return subtract(x, small_excess(x)); }
+
+/* ln x, from a table and one of those two series. */
+INLINE Ball logarithm_by(Ball (*small_log1p)(Ball), Ball x) {
     x = tidy(x);
     double twos = 0;
     if (is_exact(x) && x.hi < 0x1p-900) {
@@ -68,24 +78,29 @@ static Ball logarithm(Ball x) {
     int place = (int)(x.hi * unscale * LOG_STEPS + 0.5) - FIRST_LOG;
     Ball z = tidy(plus(times(x, logs[place].reciprocal * unscale), -1));
     Ball known = add(times(LN_TWO, twos + exponent), logs[place].minus_its_log);
-    return tidy(subtract(add(known, z), small_excess(z)));
+    return tidy(add(known, small_log1p(z)));
 }
+
+static Ball logarithm(Ball x) { return logarithm_by(quick_log1p, x); }
+
+static Ball fine_logarithm(Ball x) { return logarithm_by(fine_log1p, x); }
 
 /* ln(1 + x), with a small relative error near 0 as well. */
 static Ball log_one_plus(Ball x) {
     x = tidy(x);
-    return size(x) < SMALL ? tidy(subtract(x, small_excess(x))) : logarithm(plus(x, 1));
+    return size(x) < SMALL ? tidy(fine_log1p(x)) : fine_logarithm(plus(x, 1));
 }
 
 /* b − a − a·ln(b/a), for a ≥ 0 and b > 0, where gap = b − a. It is b at a = 0. */
 static Ball divergence(Ball a, Ball b, Ball gap) {
     if (equals(a, 0)) return b;
     if (fabs(gap.hi) < 0.99 * SMALL * a.hi) return multiply(a, small_excess(tidy(divide(gap, a))));
-    return tidy(subtract(gap, multiply(a, logarithm(divide(b, a)))));
+    return tidy(subtract(gap, multiply(a, fine_logarithm(divide(b, a)))));
 }
 
 /* atanh(w)/w − 1 = w²/3 + w⁴/5 + …, for |w| ≤ 1/2. It is slow, and fills the tables. */
 static Ball atanh_series(Ball w) {
+    w = tidy(w);
     if (!(size(w) <= 0.5)) return UNKNOWN;
     Ball square = tidy(multiply(w, w)), power = square, sum = exactly(0);
     for (double odd = 3; size(power) > 0x1p-110; odd += 2) {

@@ -23,7 +23,9 @@ static Scaled hazard_from(const Ball *x, Ball (*method)(const Fraction *, double
     return is_positive(at.gap) ? plain(method(&fraction, x[4].hi)) : NO_RESULT;
 }
 
-static Ball far_fraction_alone(const Fraction *f, double first) { return far_fraction(f, first); }
+static Ball far_fraction_alone(const Fraction *f, double first) {
+    return is_in_range(f) ? far_fraction(f, first) : UNKNOWN;
+}
 
 static Scaled step_fraction(const Ball *x) { return hazard_from(x, fraction_from, 0); }
 
@@ -38,8 +40,7 @@ static Scaled step_series(const Ball *x) {
 
 static Scaled step_limit(const Ball *x) {
     if (!has_tail(x)) return NO_RESULT;
-    double k = x[0].hi, m = x[1].hi;
-    return plain(limit_from(k, m, x[2], peak(k, m), anchor_near(x[3].hi, 1 - x[3].hi)).p);
+    return plain(limit_from(x[0].hi, x[1].hi, x[2], anchor_near(x[3].hi, 1 - x[3].hi)).p);
 }
 
 static Scaled step_kl_root(const Ball *x) {
@@ -69,6 +70,8 @@ static Scaled step_square_root(const Ball *x) { return plain(square_root(x[0]));
 static Scaled step_exponential(const Ball *x) { return exponential(x[0]); }
 
 static Scaled step_logarithm(const Ball *x) { return plain(logarithm(x[0])); }
+
+static Scaled step_fine_logarithm(const Ball *x) { return plain(fine_logarithm(x[0])); }
 
 static Scaled step_expm1(const Ball *x) { return plain(small_expm1(tidy(x[0]))); }
 
@@ -105,6 +108,7 @@ static const Function FUNCTIONS[] = {
     {"square_root", 1, step_square_root},
     {"exponential", 1, step_exponential},
     {"logarithm", 1, step_logarithm},
+    {"fine_logarithm", 1, step_fine_logarithm},
     {"small_expm1", 1, step_expm1},
     {"small_excess", 1, step_excess},
     {"atanh_series", 1, step_atanh_series},

@@ -1,7 +1,7 @@
 /* Starting points in plain doubles. Nothing here is trusted: a bad guess leaves an element to the engine. */
 #pragma once
 
-#include "fraction.h"
+#include "binomial.h"
 
 enum { MOST_GUESSES = 40, QUANTILE_STEPS = 32, TABLED_QUANTILES = 35 * QUANTILE_STEPS };
 
@@ -49,6 +49,8 @@ INLINE double float_divergence(double a, double b, double gap) {
     return gap * x * (0.5 - x * (1. / 3 - x * (0.25 - x * 0.2)));
 }
 
+INLINE double float_stirling(double n) { return n < TABLED ? stirling_rests[(int)n].hi : 1 / (12 * n); }
+
 INLINE double float_expm1(double x) {
     if (fabs(x) > 0x1p-5) return exp(x) - 1;
     return x + x * x * ((0.5 + x * (1. / 6)) + x * x * ((1. / 24 + x * (1. / 120)) + x * x * (1. / 720)));
@@ -76,7 +78,7 @@ INLINE Step reverted(double newton, double first, double second, double third) {
     double c = third * newton * newton * newton * (1. / 24), reach = a * a + fabs(b);
     if (!(reach < 0.04 && fabs(c) < 0.01)) return (Step){newton, false};
     double length = newton * (1 - a + (2 * a * a - b) + (5 * a * (b - a * a) - c));
-    return (Step){length, reach < 2e-4 && fabs(c) < 3e-6};
+    return (Step){length, reach < 8e-4 && fabs(c) < 2e-5};
 }
 
 /* The p > q with KL(q‖p) = budget, where rest = 1 − q. */
@@ -105,8 +107,8 @@ static Guess kl_guess(double q, double rest, double budget) {
     return at;
 }
 
-/* The p with ln Pr[X ≤ k] = log_level ≤ ln(1/2). The peak of Pr[X = k] is peak_factor·e^peak_exponent. */
-static Guess limit_guess(double k, double m, double log_level, double peak_exponent, double peak_factor) {
+/* The p with ln Pr[X ≤ k] = log_level ≤ ln(1/2). */
+static Guess limit_guess(double k, double m, double log_level) {
     if (k == 0) return (Guess){-expm1(log_level / m), exp(log_level / m)};
     if (k + 1 == m) {
         double log_p = log1p(-exp(log_level)) / m;
@@ -120,17 +122,20 @@ static Guess limit_guess(double k, double m, double log_level, double peak_expon
         double shift = z * sqrt(mean * (1 + excess * mean)) + (of_b - of_a) * (excess + 5. / 6 - mean * (2. / 3));
         double weight = a * exp(2 * shift), inverse = 1 / (weight + b);
         at = (Guess){weight * inverse, b * inverse};
-        if (fewer > 1500 * (1 + z * z)) return at;
+        if (fewer > 2000 + z * z * (2000 + 30 * z * z)) return at;
     } else {
         at = kl_guess(k / m, b / m, -log_level / m);
         at.gap += k / m;
     }
+    /* At p = k/m, (m − k)·Pr[X = k] is peak_factor·e^peak_exponent. */
+    double peak_exponent = float_stirling(m) - float_stirling(k) - float_stirling(b);
+    double peak_factor = sqrt(m * b / k) * (1 / ROOT_TWO_PI);
     for (int turn = 0; turn < MOST_GUESSES; turn++) {
         double p = at.gap, q = at.rest, d = p <= 0.5 ? m * p - k : b - m * q;
         Fraction fraction = {exactly(d), exactly(1 + q), exactly(q), a, 1};
-        double hazard = convergents(&fraction, 0, 0x1p-26).last, inverse = 1 / hazard;
+        double hazard = convergents(&fraction, 0, 0x1p-22).last, inverse = 1 / hazard;
         double exponent = peak_exponent - float_divergence(k, m * p, d) - float_divergence(b, m * q, -d);
-        double residual = exponent + log(peak_factor * b * p * inverse) - log_level;
+        double residual = exponent + log(peak_factor * p * inverse) - log_level;
         /* In the log odds, ln Pr[X ≤ k] has the slope −hazard, and ln(hazard) has the slope e. */
         double spread = (m + 1) * p * q, e = hazard - d + q, e1 = hazard * e - spread;
         double e2 = hazard * (e * e + e1) - spread * (q - p);

@@ -11,11 +11,11 @@ INLINE Coin anchor_near(double p, double rest) {
     return p <= rest ? (Coin){exactly(p), two_sum(1, -p)} : (Coin){two_sum(1, -rest), exactly(rest)};
 }
 
-/* The root of ln Pr[X ≤ k] = log_level, from a given anchor, where `top` is the peak of Pr[X = k]. */
-static Coin limit_from(double k, double m, Ball log_level, Probability top, Coin anchor) {
+/* The root of ln Pr[X ≤ k] = log_level, from a given anchor. */
+static Coin limit_from(double k, double m, Ball log_level, Coin anchor) {
     if (!is_inside_unit(anchor.p, anchor.rest)) return UNKNOWN_COIN;
     Point at = point_at(k, m, anchor);
-    Probability term = term_at(&at, top);
+    Probability term = term_at(&at);
     /* Moving to p + pqu lowers the tail by (m − k)·p·Pr[X = k]·∫g, for g(v) = (1 + qv)^k·(1 − pv)^n. */
     Ball level_by_term = unscaled(exponential(subtract(log_level, term.exponent)));
     Ball area = subtract(inverse_hazard(&at), divide(level_by_term, multiply(term.factor, times(anchor.p, m - k))));
@@ -26,13 +26,12 @@ static Coin limit_from(double k, double m, Ball log_level, Probability top, Coin
 
 /* The root for a level of about 1/2 or less, where it has d > 0. */
 static Coin outer_limit(double k, double m, Ball log_level) {
-    Probability top = peak(k, m);
-    Guess guess = limit_guess(k, m, log_level.hi, top.exponent.hi, top.factor.hi);
-    Coin root = limit_from(k, m, log_level, top, anchor_near(guess.gap, guess.rest));
+    Guess guess = limit_guess(k, m, log_level.hi);
+    Coin root = limit_from(k, m, log_level, anchor_near(guess.gap, guess.rest));
     for (int turn = 1; turn < MOST_ANCHORS; turn++) {
         Ball lesser = root.p.hi <= 0.5 ? root.p : root.rest;
         if (!(lesser.rad > 0x1p-64 * lesser.hi)) break;
-        root = limit_from(k, m, log_level, top, anchor_near(root.p.hi, root.rest.hi));
+        root = limit_from(k, m, log_level, anchor_near(root.p.hi, root.rest.hi));
     }
     return root;
 }

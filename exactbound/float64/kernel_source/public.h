@@ -32,7 +32,7 @@ static Scaled binomial_pmf(const Ball *x) {
     if (m == 0 || equals(coin.p, 0)) return exact_result(k == 0 ? 1 : 0);
     if (equals(coin.p, 1)) return exact_result(k == m ? 1 : 0);
     Point at = k == m ? point_at(0, m, flipped(coin)) : point_at(k, m, coin);
-    return value_of(term_at(&at, peak(at.k, m)));
+    return value_of(term_at(&at));
 }
 
 INLINE Scaled certainty(bool holds, bool as_log) {
