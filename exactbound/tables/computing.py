@@ -32,7 +32,7 @@ SIDES: tuple[Sides, ...] = ("both", "upper", "lower")
 MAX_PLACES = 100
 _TEXT_DIGITS = 6
 # With these few more, a rounding seldom has to refine its bound.
-_SPARE_DIGITS = 2
+SPARE_DIGITS = 2
 # A certificate cannot hold a value below about 10^(−10^15), and 0 is safe in place of such a lower bound.
 _LEAST_MAGNITUDE = -MAX_EXPONENT * 3_321_928_094_887_362 // 10**15
 _EXACT = decimal.Context(3 * MAX_PLACES, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX, traps=[decimal.Inexact])
@@ -75,7 +75,7 @@ class Display:
 
     @property
     def digits(self) -> int:
-        return (self.significant if self.places is None else self.places + self.shift) + _SPARE_DIGITS
+        return (self.significant if self.places is None else self.places + self.shift) + SPARE_DIGITS
 
     @property
     def specification(self) -> str:

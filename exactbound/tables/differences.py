@@ -13,7 +13,8 @@ from exactbound.results.enclosure import OPPOSITE, Bound, Side, bound
 from exactbound.tables.computing import Display, level_at
 from exactbound.tables.model import Claim, Disagreements
 
-WORKING_DIGITS = 20
+# The most that the compiled kernel gives. They nearly always settle a rounding to a float too.
+WORKING_DIGITS = 16
 _MOST_WITNESS_DIGITS = 400
 _PRECISION = 3 * _MOST_WITNESS_DIGITS
 _EXACT = decimal.Context(_PRECISION, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX, traps=[decimal.Inexact])
@@ -28,14 +29,14 @@ def paired_claim(side: Side, counts: Disagreements, delta: str, share: Fraction,
     """The bound on A's true error minus B's at `share` of delta, from the examples on which they disagree."""
     level = level_at(delta, share)
     given = {"only_a_wrong": counts.only_a_wrong, "only_b_wrong": counts.only_b_wrong, "m": counts.examples}
-    limit = DIFFERENCE.definition(side).bound(WORKING_DIGITS, delta=level, **given)
+    limit = DIFFERENCE.definition(side).bound(display.digits, delta=level, **given)
     return _claim(limit, _paired_witnesses(side, *factors(side, *counts, level)), share, display)
 
 
 def separate_claim(a: Bound, b: Bound, share: Fraction, display: Display) -> Claim:
     """The same from a bound on A's true error and one on the other side of B's, each at half of the share."""
     assert b.side == OPPOSITE[a.side]
-    difference = bound(subtract(a._operand, b._operand), a.side, WORKING_DIGITS)
+    difference = bound(subtract(a._operand, b._operand), a.side, display.digits)
     return _claim(difference, _separate_witnesses(a, b), share, display)
 
 
@@ -54,7 +55,7 @@ def _claim(limit: Bound, witnesses: Iterator[_Witness], share: Fraction, display
 
 def _ever_finer(first: Bound, second: Bound) -> Iterator[tuple[int, Bound, Bound]]:
     for digits in (*range(1, 111), 150, 250, _MOST_WITNESS_DIGITS):
-        if digits in (20, 50, 110):
+        if digits in (WORKING_DIGITS, 50, 110):
             first, second = first.refine(2 * digits + 20), second.refine(2 * digits + 20)
         yield digits, first, second
 

@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 from exactbound.distributions.binomial.quantiles import first_count
 from exactbound.distributions.binomial.recipes import cdf
 from exactbound.distributions.gaussian.functions import gaussian_tail
+from exactbound.distributions.guesses import normal_quantile
 from exactbound.inputs import (
     DEFAULT_DELTA,
     DIGITS,
@@ -26,6 +27,7 @@ from exactbound.numerics.precision import compare
 from exactbound.numerics.rational import HALF, ONE, ZERO, rational
 from exactbound.numerics.real import Real
 from exactbound.numerics.search import first_true
+from exactbound.numerics.span import Imprecise, Span
 from exactbound.results.enclosure import Enclosure, enclosure
 from exactbound.tightness.simulation import Progress
 
@@ -33,6 +35,7 @@ IntervalMethod: TypeAlias = Literal["exact", "two-sigma", "wilson"]
 INTERVAL_METHODS: tuple[IntervalMethod, ...] = ("exact", "two-sigma", "wilson")
 POINTS = 999
 MAX_POINTS = 10**5
+_GUESS_BITS = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -192,7 +195,7 @@ def _coverage(m: int, p: Real, method: IntervalMethod, delta: Real) -> Real:
         return ZERO
     below, above = cdf(fewest - 1, m, p), cdf(most, m, p).complement()
     misses = add(below, above)
-    return misses.complement() if misses.enclose(64).guess() < 0.5 else subtract(below.complement(), above)
+    return misses.complement() if misses.enclose(_GUESS_BITS).guess() < 0.5 else subtract(below.complement(), above)
 
 
 def _covering_counts(m: int, p: Real, method: IntervalMethod, delta: Real) -> tuple[int, int]:
@@ -215,9 +218,25 @@ def _covering_counts(m: int, p: Real, method: IntervalMethod, delta: Real) -> tu
         return compare(rational(k), mean) if misses else 0
 
     # Both tests are convex quadratics in k that pass at k = mp, so `side` never decreases.
-    guess = mean.enclose(m.bit_length() + 8).on_grid(0)[0]
-    fewest = first_true(lambda k: side(k) >= 0, guess, 0, m + 1)
-    return fewest, first_true(lambda k: side(k) > 0, guess, 0, m + 1) - 1
+    low, high = _guess_ends(m, p, method, half)
+    fewest = first_true(lambda k: side(k) >= 0, low, 0, m + 1)
+    return fewest, first_true(lambda k: side(k) > 0, high, 0, m + 1) - 1
+
+
+def _guess_ends(m: int, p: Real, method: IntervalMethod, half: Real) -> tuple[int, int]:
+    """The whole numbers just above the two roots of the method's quadratic, roughly."""
+    hit, miss = p.split(m.bit_length() + _GUESS_BITS)
+    middle, variance = hit * m, hit * miss * m
+    if method == "two-sigma":
+        middle = (middle * (m - 1) + 2 * m) / (m + 3)
+        reach = ((variance * (m - 1) + m) * 4 * m).sqrt() / (m + 3)
+    else:
+        try:
+            quantile = normal_quantile(log(half).enclose(64).guess())
+        except Imprecise:
+            quantile = 0.0
+        reach = variance.sqrt() * Span.of_float(quantile, hit.bits)
+    return (middle - reach).on_grid(0)[1], (middle + reach).on_grid(0)[1]
 
 
 def _beyond_quantile(square: Real, delta: Real, half: Real) -> bool:

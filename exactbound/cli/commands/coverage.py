@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from exactbound.cli.first_digits import first_digits
 from exactbound.cli.options import Confidence, Delta, Examples, Json, Places, Significant, chosen_delta
 from exactbound.cli.output import Output
 from exactbound.cli.progress import progress_bar
@@ -56,10 +57,15 @@ def coverage(
     elif p is not None and points is not None:
         raise InvalidInput("--points sets the grid of true errors, which --at uses only with --plot")
 
+    # A plot rounds each point to a float.
+    digits = first_digits(output) if plot is None else DIGITS
+
     def across() -> tightness.CoverageCurve:
         with progress_bar("Computing coverage") as show:
             count = POINTS if points is None else points
-            return tightness.coverage_curve(examples, method=chosen, delta=level, points=count, progress=show)
+            return tightness.coverage_curve(
+                examples, method=chosen, delta=level, points=count, digits=digits, progress=show
+            )
 
     subject = f"the {'Wilson' if chosen == 'wilson' else chosen} interval from {counted(examples, 'example')}"
     fields: dict[str, object] = {"method": chosen, "examples": examples, "delta": str(level)}
@@ -73,8 +79,9 @@ def coverage(
             f"with probability as low as {output.real(chance)}, at {where:.6g}.",
             f"Its coverage is below {confidence_text(level)} at {short} of them.",
         ]
-        grid = [{"at": str(error), "coverage": each} for error, each in curve.points]
-        fields.update(at=str(where), coverage=chance, below_nominal=short, points=grid)
+        if as_json:
+            grid = [{"at": str(error.refine(DIGITS)), "coverage": each} for error, each in curve.points]
+            fields.update(at=str(where.refine(DIGITS)), coverage=chance, below_nominal=short, points=grid)
     else:
         chance = tightness.coverage(examples, p, method=chosen, delta=level)
         curve = across() if plot is not None else None

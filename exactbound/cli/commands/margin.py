@@ -7,6 +7,7 @@ import typer
 
 from exactbound.bounds.margin import margin_upper
 from exactbound.cli.claims import Published
+from exactbound.cli.first_digits import first_digits
 from exactbound.cli.options import (
     BOUNDS_PANEL,
     Claim,
@@ -88,7 +89,7 @@ def margin(
     except LimitExceeded as limit:
         raise LimitExceeded(f"{limit}; the bound needs every margin, so for more use margin_upper in Python") from None
     try:
-        upper = margin_upper(margins, level, mu=mu)
+        upper = margin_upper(margins, level, mu=mu, digits=first_digits(output))
     except InvalidInput as error:
         if item := re.match(r"margins\[(\d+)\]", str(error)):
             raise type(error)(f"{margins.place(int(item[1]))}: a margin{str(error)[item.end() :]}") from None

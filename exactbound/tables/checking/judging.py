@@ -12,7 +12,7 @@ from exactbound.numerics.rational import ONE, ZERO
 from exactbound.results.claims import Judgement, judge
 from exactbound.results.enclosure import OPPOSITE, Side
 from exactbound.tables.checking.meaning import Stated
-from exactbound.tables.computing import Display, entry_bound, level_at
+from exactbound.tables.computing import SPARE_DIGITS, Display, entry_bound, level_at
 from exactbound.tables.model import Claim, Entry, Line
 
 Verdict: TypeAlias = Literal["verified", "refuted", "undecided"]
@@ -72,11 +72,12 @@ def judge_row(entry: Entry, stated: Sequence[Stated], rows: int, display: Displa
         side, share = each.error_side, Fraction(1, len(sides) * rows)
         level = level_at(entry.delta, Fraction(1, entry.theorem.parts(len(sides)) * rows))
         try:
-            limit = entry_bound(entry, side, level, DIGITS)
+            digits = _digits_to_judge(each, display)
+            limit = entry_bound(entry, side, level, digits)
             judgement = judge(each.claim, limit)
             luckiest = _luckiest(entry, side)
             is_close = not judgement.verified and luckiest.worst(side) != entry.worst(side)
-            for_some = is_close and judge(each.claim, entry_bound(luckiest, side, level, DIGITS)).verified
+            for_some = is_close and judge(each.claim, entry_bound(luckiest, side, level, digits)).verified
             claims[display.flipped(side)] = display.claim(limit, share)
             percent = display.percent or each.claim.text.endswith("%")
             like_claim = replace(display, accuracy=each.claim.quantity == "accuracy", percent=percent)
@@ -87,6 +88,12 @@ def judge_row(entry: Entry, stated: Sequence[Stated], rows: int, display: Displa
         except InvalidInput as error:
             raise type(error)(f"{entry.place}: {error}") from None
     return Line(entry, claims), findings
+
+
+def _digits_to_judge(stated: Stated, display: Display) -> int:
+    """Enough for most verdicts, and few are quicker. A bound refines itself for a closer one."""
+    written = len(list(filter(str.isdigit, stated.claim.text)))
+    return min(max(written + SPARE_DIGITS, display.digits), DIGITS)
 
 
 def _luckiest(entry: Entry, side: Side) -> Entry:

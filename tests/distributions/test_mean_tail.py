@@ -1,0 +1,62 @@
+"""The mean of Gaussian tails, with each build of the kernel and without one, against Arb."""
+
+import random
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+from flint import arb
+
+from exactbound import margin_upper
+from exactbound.distributions.gaussian.mean_tail import MeanTail, mean_tail
+from exactbound.float64 import kernel
+from exactbound.numerics.rational import rational
+
+
+@pytest.fixture(params=[None, *kernel.builds()], ids=str)
+def build(request, monkeypatch):
+    monkeypatch.setattr(kernel, "active", request.param)
+    return request.param
+
+
+def recipe_of(scale, values):
+    counts = Counter(rational(*value.as_integer_ratio()) for value in values)
+    above, below = ({x: times for x, times in counts.items() if x.sign == sign} for sign in (1, -1))
+    return mean_tail(rational(*scale.as_integer_ratio()), above, below, len(values))
+
+
+def true_mean(scale, values):
+    points = (scale * value for value in values)
+    return sum((arb(z.numerator) / z.denominator / arb(2).sqrt()).erfc() for z in points) / (2 * len(values))
+
+
+@pytest.mark.usefixtures("build", "fine_arb")
+@pytest.mark.parametrize("scale", ["1e-300", "1e-9", "1/3", "7.3", "21", "62.9", "90", "1e4"])
+@pytest.mark.parametrize(("least", "most"), [(-999, 999), (1, 999), (700, 999), (-999, -700)])
+def test_spans_hold_the_mean_and_its_complement_with_the_bits_asked_for(scale, least, most):
+    rng, mu = random.Random(scale), Fraction(scale)
+    values = rng.choices([Fraction(rng.randint(least, most), 999) for _ in range(8)], k=20)
+    # Arb would lose the distance of the greater from 1, so both spans are held against the lesser.
+    value, rest = true_mean(mu, values), true_mean(-mu, values)
+    for bits in (5, 48, 64, 65):
+        spans = recipe_of(mu, values).split(bits)
+        lesser, small, great = (value, *spans) if value < rest else (rest, *spans[::-1])
+        assert small.lo * arb(2) ** small.exp < lesser < small.hi * arb(2) ** small.exp
+        assert 1 - great.hi * arb(2) ** great.exp < lesser < 1 - great.lo * arb(2) ** great.exp
+        assert small.has_bits(bits)
+        assert great.has_bits(bits)
+
+
+def test_few_bits_come_from_the_kernel_alone(build, monkeypatch):
+    slow, tails = [], MeanTail._tails
+    monkeypatch.setattr(MeanTail, "_tails", lambda self, bits: slow.append(bits) or tails(self, bits))
+    recipe_of(Fraction(100), [Fraction(n, 100) for n in range(-10, 100)]).split(60)
+    assert slow == ([60] if build is None else [])
+
+
+@pytest.mark.usefixtures("build")
+def test_a_margin_bound_keeps_its_digits_and_its_mu():
+    margins = [Fraction(n, 100) for n in range(-10, 70)]
+    rough, fine = margin_upper(margins, "0.05", digits=6), margin_upper(margins, "0.05")
+    assert (rough.mu, str(rough.refine(30))) == (fine.mu, str(fine))
+    assert fine.hi - fine.lo <= fine.lo / 10**30
