@@ -11,7 +11,17 @@ from exactbound.declarations.theorems import Theorem
 from exactbound.distributions.gaussian.mean_tail import mean_tail
 from exactbound.distributions.kl.recipes import budget_for, largest_within
 from exactbound.errors import LimitExceeded
-from exactbound.inputs import DIGITS, Number, read_digits, read_level, read_positive, read_real, read_sequence, refusal
+from exactbound.inputs import (
+    DIGITS,
+    Number,
+    exact_float,
+    read_digits,
+    read_level,
+    read_positive,
+    read_real,
+    read_sequence,
+    refusal,
+)
 from exactbound.numerics.precision import compare, narrow
 from exactbound.numerics.rational import HALF, ONE, ZERO, Rational, rational
 from exactbound.numerics.real import Real
@@ -101,8 +111,10 @@ def margin_upper(
 
 
 def _read_margin(name: str, value: object) -> Real:
+    if isinstance(value, float) and -1 < value < 1:
+        return exact_float(value)
     margin = read_real(name, value)
-    if isinstance(margin, Rational) and margin.enclose(8).magnitude <= 0:
+    if isinstance(margin, Rational) and margin.enclose(60).magnitude <= 0:
         return margin
     if compare(margin, _TOLERATED) > 0 or compare(margin, -_TOLERATED) < 0:
         raise refusal(name, value, "between -1 and 1: divide y*(w.x) by the lengths of w and x")

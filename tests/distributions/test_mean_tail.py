@@ -8,9 +8,13 @@ import pytest
 from flint import arb
 
 from exactbound import margin_upper
+from exactbound.distributions.gaussian import close_tails
+from exactbound.distributions.gaussian import mean_tail as mean_tail_module
+from exactbound.distributions.gaussian.kernels import half_erfc
 from exactbound.distributions.gaussian.mean_tail import MeanTail, mean_tail
 from exactbound.float64 import kernel
 from exactbound.numerics.rational import rational
+from exactbound.numerics.span import OutsideDomain, Span
 
 
 @pytest.fixture(params=[None, *kernel.builds()], ids=str)
@@ -60,3 +64,40 @@ def test_a_margin_bound_keeps_its_digits_and_its_mu():
     rough, fine = margin_upper(margins, "0.05", digits=6), margin_upper(margins, "0.05")
     assert (rough.mu, str(rough.refine(30))) == (fine.mu, str(fine))
     assert fine.hi - fine.lo <= fine.lo / 10**30
+
+
+@pytest.mark.usefixtures("fine_arb")
+@pytest.mark.parametrize("cell", [0, 1, 7, 32, 100, 300, 511])
+@pytest.mark.parametrize("guard", [0, 12])
+def test_one_series_holds_the_sum_over_a_cell_at_any_precision(monkeypatch, cell, guard):
+    monkeypatch.setattr(close_tails, "_GUARD", guard)
+    rng = random.Random(cell)
+    for bits in (2, 3, 5, 9, 20, 64, 130):
+        for places in (0, 3, 12, 250):
+            lows = [rng.randrange(cell << places, cell + 1 << places) for _ in range(rng.choice((1, 1, 5)))]
+            spans = [Span(low + rng.randrange(2), low + 1, -close_tails.CELL_BITS - places, 300) for low in lows]
+            points = [(t, rng.choice((-3, 1, 1000))) for t in spans]
+            found = close_tails.sum_in_cell(cell, points, bits)
+            for end in ("lo", "hi"):
+                true = sum((getattr(t, end) * arb(2) ** t.exp).erfc() * times / 2 for t, times in points)
+                assert found.lo <= true / arb(2) ** found.exp <= found.hi
+
+
+@pytest.mark.parametrize(("cell", "t"), [(3, Span(2, 3, -5, 9)), (3, Span(3, 5, -5, 9)), (-1, Span(-1, 0, -5, 9))])
+def test_a_point_outside_its_cell_is_refused(cell, t):
+    with pytest.raises(OutsideDomain):
+        close_tails.sum_in_cell(cell, [(t, 1)], 30)
+
+
+@pytest.mark.usefixtures("fine_arb")
+@pytest.mark.parametrize("scale", ["1e-30", "1", "21", "25"])
+@pytest.mark.parametrize(("least", "most"), [(-9000, 9000), (890_000, 900_000), (-900_000, -890_000)])
+def test_close_values_share_their_tails_and_keep_their_bits(monkeypatch, scale, least, most):
+    rng, mu, alone = random.Random(scale), Fraction(scale), []
+    values = [Fraction(rng.randint(least, most), 10**6) for _ in range(150)]
+    monkeypatch.setattr(mean_tail_module, "half_erfc", lambda t, bits: alone.append(t) or half_erfc(t, bits))
+    spans = recipe_of(mu, values).split(130)
+    assert len(alone) < 20
+    for span, signed in zip(spans, (mu, -mu), strict=True):
+        assert span.lo < true_mean(signed, values) / arb(2) ** span.exp < span.hi
+        assert span.has_bits(130)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from exactbound.distributions.compiled import MOST_BITS
+from exactbound.distributions.gaussian.close_tails import POINT_GUARD, crowded_cells, sum_in_cell
 from exactbound.distributions.gaussian.kernels import half_erfc
 from exactbound.numerics.domains import is_positive
 from exactbound.numerics.expressions import negate
@@ -89,13 +90,14 @@ class MeanTail(Probability):
     def _tails(self, bits: int) -> Span:
         """That sum, closely enough for `bits` bits of the mean."""
         bits += self.count.bit_length() + 4
-        work = bits + 8 + 2 * min(max(self.scale.enclose(8).magnitude, 0), 330)
+        work = bits + max(8 + 2 * min(max(self.scale.enclose(8).magnitude, 0), 330), POINT_GUARD)
         factor = self.scale.enclose(work) * Span(1, 1, -1, work).sqrt()
-        points = [(size.enclose(work) * factor, times) for size, times in self.terms]
+        cells, points = crowded_cells(((size.enclose(work) * factor, times) for size, times in self.terms), bits)
+        tails = sum((sum_in_cell(cell, members, bits) for cell, members in cells.items()), Span.of(0, bits))
         # Tails far below the sum need few bits. Unless all values have one sign, the sum is at least 1/2.
         squares = [min(t.guess(), 1e100) ** 2 for t, _ in points]
-        nearest = min(squares) if abs(self._surplus) == self.count else 0.0
-        tails = Span.of(0, bits)
+        crowded = [members[0][0].guess() ** 2 for members in cells.values()]
+        nearest = min(squares + crowded) if abs(self._surplus) == self.count else 0.0
         for (t, times), square in zip(points, squares, strict=True):
             spare = int(1.44 * (square * (1 - 1e-12) - nearest))
             tails += half_erfc(t, max(bits - max(spare, 0), min(bits, _LEAST_BITS))) * times
