@@ -60,7 +60,9 @@ def _run(options: argparse.Namespace, number: int) -> tuple[Counter[str], list[s
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/compare-kernel", description=__doc__)
     parser.add_argument("--elements", type=int, default=10**7)
-    parser.add_argument("--batch", type=int, default=BATCH, help="elements for one function, before the next one's turn")
+    parser.add_argument(
+        "--batch", type=int, default=BATCH, help="elements for one function, before the next one's turn"
+    )
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, help="a folder that keeps the engine's answers for the next run")
     parser.add_argument("--kernel-only", action="store_true", help="do not compute again what the kernel leaves")
