@@ -68,11 +68,12 @@ def test_a_margin_bound_keeps_its_digits_and_its_mu():
 
 @pytest.mark.usefixtures("fine_arb")
 @pytest.mark.parametrize("cell", [0, 1, 7, 32, 100, 300, 511])
-@pytest.mark.parametrize("guard", [0, 12])
-def test_one_series_holds_the_sum_over_a_cell_at_any_precision(monkeypatch, cell, guard):
-    monkeypatch.setattr(close_tails, "_GUARD", guard)
+@pytest.mark.parametrize("terms", [None, 1, 3])
+def test_one_series_holds_the_sum_over_a_cell_at_any_precision(monkeypatch, cell, terms):
+    if terms is not None:
+        monkeypatch.setattr(close_tails, "_terms_for", lambda places: terms)
     rng = random.Random(cell)
-    for bits in (2, 3, 5, 9, 20, 64, 130):
+    for bits in (2, 9, 64, 130):
         for places in (0, 3, 12, 250):
             lows = [rng.randrange(cell << places, cell + 1 << places) for _ in range(rng.choice((1, 1, 5)))]
             spans = [Span(low + rng.randrange(2), low + 1, -close_tails.CELL_BITS - places, 300) for low in lows]

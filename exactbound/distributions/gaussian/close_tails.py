@@ -44,7 +44,7 @@ def sum_in_cell(cell: int, points: Sequence[Point], bits: int) -> Span:
     # By Cauchy's estimate on the unit circle, |cₙ| ≤ e^(2a + 1) ≤ 2^growth.
     growth = (3 * cell >> CELL_BITS) + 3
     places = bits + _GUARD + growth
-    anchor, terms = Span(cell, cell, -CELL_BITS, places + cell.bit_length()), places // CELL_BITS
+    anchor, terms = Span(cell, cell, -CELL_BITS, places + cell.bit_length()), _terms_for(places)
     ends = [t.on_grid(-places) for t, _ in points]
     start, width = cell << places - CELL_BITS, 1 << places - CELL_BITS
     if cell < 0 or not all(start <= low and high <= start + width for low, high in ends):
@@ -65,3 +65,8 @@ def sum_in_cell(cell: int, points: Sequence[Point], bits: int) -> Span:
         powers = [product >> places for product in map(mul, powers, offsets)]
     slope = elementary.exp(-(anchor * anchor)) / mpfr.pi(places).sqrt()
     return half_erfc(anchor, bits + _GUARD) * sum(repeats) - slope * integrals
+
+
+def _terms_for(places: int) -> int:
+    """Any count of at least 1 is sound. This one leaves out about as much as the powers lose."""
+    return places // CELL_BITS
