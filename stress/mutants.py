@@ -15,7 +15,15 @@ _SPAN = [
     down("hi", ">>", "surplus"),
     up("self.lo", ">>", "shift"),
     down("self.hi", ">>", "shift"),
-    Mutant("max(-self.lo, self.hi).bit_length() + self.exp", "self.hi.bit_length() + self.exp"),
+    Mutant("max(-self.lo, self.hi)).bit_length() + self.exp", "self.hi).bit_length() + self.exp"),
+    without("quotient + 1 if remainder", " + 1"),
+    Mutant("(self.lo if self.lo >= 0 else -self.hi)", "max(-self.lo, self.hi)"),
+    Mutant("(self.lo << gap) - other.hi", "(self.lo << gap) - other.lo"),
+    Mutant("(self.hi << gap) - other.lo", "(self.hi << gap) - other.hi"),
+    Mutant("self.lo - (other.hi << -gap)", "self.lo - (other.lo << -gap)"),
+    Mutant("self.hi - (other.lo << -gap)", "self.hi - (other.hi << -gap)"),
+    Mutant("whole - self.hi,", "whole - self.lo,"),
+    Mutant("whole - self.lo,", "whole - self.hi,"),
     Mutant("Span(min(self.lo, 0), max", "Span(self.lo, max"),
     Mutant("max(self.hi, 0), self.exp", "self.hi, self.exp"),
     Mutant("size = max(-self.lo, self.hi)", "size = abs(self.hi)"),
@@ -55,8 +63,8 @@ _ELEMENTARY = [
     Mutant("exp(x.upper())", "exp(x.lower())"),
     without("exp(x.upper()).from_zero()", ".from_zero()"),
     Mutant("Span(0, 1, -(1 << UNDERFLOW)", "Span(0, 0, -(1 << UNDERFLOW)"),
-    without("low + low * width.scaled(1)", " + low * width.scaled(1)"),
-    without("width.scaled(1)", ".scaled(1)"),
+    Mutant("if width else low", "if False else low"),
+    without("low.exp + x.exp + 1", " + 1"),
     without("x + (x * x).from_zero()", " + (x * x).from_zero()"),
     without(" + x.offsets() * 3", " + x.offsets() * 3"),
     without("x.offsets() * 3", " * 3"),
@@ -131,6 +139,10 @@ _TAIL_ROOT = [
 ]
 
 _KL_ROOT = [
+    Mutant("1 - point, p - q, 1 - p", "1 - point, point - q, 1 - p"),
+    Mutant("rest - left, 1 - left", "rest - point_rest, 1 - left"),
+    Mutant("* p * left / gap", "* point * left / gap"),
+    Mutant("* p * left / gap", "* p * point_rest / gap"),
     without("exp(-target).from_zero()", ".from_zero()", "Past the limit, exp itself returns a span from 0."),
     without("(step / y).either_sign()", ".either_sign()"),
     without("(step / y).either_sign().scaled(1)", ".scaled(1)"),
@@ -156,6 +168,67 @@ _NORMAL = [
 ]
 
 _XI = [without(" + ratio.scaled(-bits).from_zero()", " + ratio.scaled(-bits).from_zero()")]
+
+_XI_SERIES = [
+    without("1, 12 << places", "2"),
+    without("left_out * 4 * (degree + 3)", " * 4"),
+    Mutant("(degree + 3) // m", "(degree + 1) // m"),
+    without("(degree + 3) // m + 1", " + 1"),
+    Mutant("Span(-left_out, left_out,", "Span(0, left_out,"),
+    Mutant("Span(-left_out, left_out,", "Span(-left_out, 0,"),
+    Mutant("total + degree + 1", "total + 1"),
+]
+
+_FRACTION = [
+    unless("not (0 <= steps <= k < m and gap > 0 and miss > 0)"),
+    Mutant("low = max(least, base)", "low = high"),
+    Mutant("low = max(least, base)", "low = high = max(least, base)"),
+    up("above", "//", "high"),
+    without("above // low + 1", " + 1"),
+    Mutant("base + above // high, base + above // low", "base + above // low, base + above // high"),
+    Mutant("(total << shift) // high", "(total << shift) // low"),
+    Mutant("(total << shift) // low", "(total << shift) // high"),
+    without("// low) + 1", " + 1"),
+]
+
+_STIRLING = [
+    without("bits - places) + 2", " + 2"),
+    Mutant("bits - places) + 2", "bits - places) + 1"),
+    Mutant("return count * low >>", "return count * high >>"),
+    Mutant("else (-high, -low)", "else (-low, -low)"),
+    without("total + odd + 1", " + odd"),
+    Mutant("total + odd + 1", "total + odd - 1"),
+    without("a + b + c", "a + "),
+    without("a + b + c", " + b"),
+    without("a + b + c", " + c"),
+    without("low + middle - radius", " - radius"),
+    without("high + middle + radius", " + radius"),
+    without("(root + 1)", " + 1"),
+    Mutant("constant.lo * root", "constant.hi * root"),
+    Mutant("constant.hi * (root", "constant.lo * (root"),
+    Mutant("power.lo * constant", "power.hi * constant"),
+    Mutant("power.hi * constant", "power.lo * constant"),
+    Mutant("return low, high - low", "return low, 0"),
+    without("total, term + count", "term + "),
+    Mutant("total, term + count", "total, term + 1"),
+]
+
+_CLOSE_ROOT = [
+    unless("not (0 < k < m and gap > 0 and miss > 0)", "The fraction and the term check the same."),
+    Mutant("term.lo * weight,", "term.hi * weight,"),
+    Mutant("term.hi * weight,", "term.lo * weight,"),
+    without("(gap >> places) + 1", " + 1"),
+    Mutant("+ 1, m)", "+ 1, 0)"),
+    Mutant("Span(hit + least,", "Span(hit + most,"),
+    Mutant("Span(miss - most,", "Span(miss - least,"),
+    Mutant("if size > -2:", "if size > -1:"),
+    without("(slope << -size - 1) + bend", " + bend"),
+    Mutant("(slope << -size - 1)", "(slope << -size - 2)"),
+    Mutant("2 * size + 2 > -1", "2 * size + 2 > 0"),
+    Mutant("3 * size + 3", "3 * size + 2"),
+    Mutant("Span(-drift, drift,", "Span(0, drift,"),
+    Mutant("Span(-drift, drift,", "Span(-drift, 0,"),
+]
 
 _ROUNDING = [
     Mutant("return number << -shift", "return number"),
@@ -263,6 +336,7 @@ _P_VALUES = [
 ]
 
 _KERNEL_TESTS = "tests/distributions/test_proof_budgets.py tests/distributions/test_kernels.py"
+_QUICK_TESTS = "tests/distributions/test_quick_kernels.py"
 _ROUNDING_TESTS = "tests/results/test_spans_at_ties.py tests/results/test_rounding.py"
 _CHECKER_TESTS = (
     "tests/test_verify.py tests/test_verify_catoni.py tests/test_verify_likelihood.py tests/test_verify_difference.py"
@@ -282,7 +356,11 @@ MUTANTS: dict[str, tuple[str, list[Mutant]]] = {
         _TAIL_RATIO,
     ),
     "distributions/binomial/kernels/tail_root.py": (f"{_KERNEL_TESTS} -k 'the_root or anchor'", _TAIL_ROOT),
-    "distributions/kl/kernels.py": (f"{_KERNEL_TESTS} -k kl_root", _KL_ROOT),
+    "distributions/kl/kernels.py": (f"{_KERNEL_TESTS} {_QUICK_TESTS} -k kl_root", _KL_ROOT),
+    "distributions/binomial/kernels/fraction.py": (f"{_QUICK_TESTS} -k fraction", _FRACTION),
+    "distributions/binomial/kernels/stirling.py": (f"{_QUICK_TESTS} -k 'stirling or logarithm or peak'", _STIRLING),
+    "distributions/binomial/kernels/close_root.py": (f"{_QUICK_TESTS} -k 'linear or anchor'", _CLOSE_ROOT),
+    "distributions/binomial/kernels/xi_series.py": (f"{_QUICK_TESTS} -k xi", _XI_SERIES),
     "distributions/gaussian/kernels.py": (f"{_KERNEL_TESTS} -k gaussian", _NORMAL),
     "distributions/binomial/xi.py": (f"{_KERNEL_TESTS} -k xi", _XI),
     "results/rounding.py": (_ROUNDING_TESTS, _ROUNDING),

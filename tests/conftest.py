@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from exactbound.cli.main import main
+from exactbound.float64 import kernel
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
@@ -41,6 +42,11 @@ def cli(capsys):
         return Outcome(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def no_compiled_kernel(monkeypatch):
+    monkeypatch.setattr(kernel, "active", None)
 
 
 @pytest.fixture

@@ -27,8 +27,8 @@ def run(report: Report) -> None:
     )
     ours = [times["`binomial_upper`"] for times in rungs]
     report.at_most("`binomial_upper` / SciPy, worst rung", _worst(rungs, "`binomial_upper`", "SciPy"), 0.5)
-    for name in ("`binomial_upper`", "`binomial_interval`"):
-        report.note(f"{name} / statsmodels, worst rung", _worst(rungs, name, "statsmodels"))
+    report.at_most("`binomial_upper` / statsmodels, worst rung", _worst(rungs, "`binomial_upper`", "statsmodels"), 1)
+    report.note("`binomial_interval` / statsmodels, worst rung", _worst(rungs, "`binomial_interval`", "statsmodels"))
     report.at_most("last rung / fourth rung", ours[-1] / ours[3], 3)
     report.at_most("`import exactbound` / `import mpmath`", _import_ratio(), 2)
 

@@ -8,6 +8,7 @@ from functools import partial
 from exactbound.declarations.definitions import Definition, TwoSided
 from exactbound.declarations.parameters import ERRORS, EXAMPLES, LEVEL, at_most_the_examples
 from exactbound.declarations.theorems import Theorem
+from exactbound.distributions.binomial.kernels import stirling
 from exactbound.distributions.binomial.recipes import pmf
 from exactbound.distributions.kl.recipes import budget_for, largest_within, least_within
 from exactbound.inputs import DIGITS, Count, Number
@@ -37,6 +38,8 @@ class Peak(Real):
         return True
 
     def enclose(self, bits: int) -> Span:
+        if 0 < self.k < self.m and bits <= stirling.MOST_BITS:
+            return stirling.peak(self.k, self.m, bits) * (self.m + 1)
         return self._term().enclose(bits) * (self.m + 1)
 
     def expanded(self) -> Real:

@@ -11,6 +11,8 @@ Call: TypeAlias = tuple[str, *tuple["int | Span | Call", ...]]
 
 # Beyond this the kernel would often fall short, and its time be lost.
 MOST_BITS = 64
+# What a first approximation must have, to be worth narrowing.
+START_BITS = 56
 _SPARE_BITS = 8
 
 
@@ -21,17 +23,19 @@ def span(call: Call, bits: int) -> Span | None:
 
 
 def split(value_call: Call, rest_call: Call | None, bits: int) -> tuple[Span, Span] | None:
-    """A probability and its complement, each with `bits` good bits. One call is enough unless 1 − x cancels."""
-    if bits > MOST_BITS:
-        return None
+    """A probability and its complement, each with `bits` good bits."""
+    found = full_split(value_call, rest_call, bits) if bits <= MOST_BITS else None
+    return None if found is None else (found[0].at(bits + _SPARE_BITS), found[1].at(bits + _SPARE_BITS))
+
+
+def full_split(value_call: Call, rest_call: Call | None, bits: int) -> tuple[Span, Span] | None:
+    """The same with all the bits that the kernel finds. One call is enough unless 1 − x cancels."""
     value = full_span(value_call, bits)
     rest = _complement(value, bits)
     if rest is None and rest_call is not None:
         rest = full_span(rest_call, bits)
         value = value or _complement(rest, bits)
-    if value is None or rest is None:
-        return None
-    return value.at(bits + _SPARE_BITS), rest.at(bits + _SPARE_BITS)
+    return None if value is None or rest is None else (value, rest)
 
 
 def full_span(call: Call, bits: int) -> Span | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import struct
+from array import array
 from typing import NamedTuple, TypeAlias
 
 from exactbound.numerics.real import Infinite, Real
@@ -55,13 +56,19 @@ def span_at(name: str, *operands: Operand, bits: int) -> Span | None:
 def _ball_at(name: str, *operands: Operand) -> Ball:
     if active is None:
         return UNKNOWN
+    columns = [
+        array("d", (each,)) if type(each) is int and 0 <= each < EXACT_COUNTS else _as_balls(_ROW.pack(*ball_of(each)))
+        for each in operands
+    ]
     row = bytearray(_ROW.size)
-    active.enclose(name, _as_balls(row), *[_as_balls(_ROW.pack(*ball_of(each))) for each in operands])
+    active.enclose(name, _as_balls(row), *columns)
     return _ROW.unpack(row)
 
 
 def ball_of(number: Operand) -> Ball:
     """A ball that holds the number, or UNKNOWN if it is out of range. No step here rounds a float."""
+    if isinstance(number, Span):
+        return _ball_around(number)
     if isinstance(number, float):
         return number, 0.0, 0.0, 0.0
     if isinstance(number, int):
@@ -72,28 +79,30 @@ def ball_of(number: Operand) -> Ball:
     if isinstance(number, Infinite):
         return math.inf * number.sign, 0.0, 0.0, 0.0
     try:
-        return _ball_around(number if isinstance(number, Span) else number.enclose(BALL_BITS))
+        return _ball_around(number.enclose(BALL_BITS))
     except Imprecise:
         return UNKNOWN
 
 
 def span_of(ball: Ball) -> Span | None:
     """A span that holds the ball, if that is finite."""
-    if not all(map(math.isfinite, ball)):
+    hi, lo, rad, twos = ball
+    try:
+        (a, a_unit), (b, b_unit), (c, c_unit) = hi.as_integer_ratio(), lo.as_integer_ratio(), rad.as_integer_ratio()
+        exp = int(twos)
+    except (ValueError, OverflowError):
         return None
     # Each denominator is a power of two, so the largest is a multiple of the others.
-    ratios = [part.as_integer_ratio() for part in ball[:3]]
-    unit = max(denominator for _, denominator in ratios)
-    hi, lo, rad = (numerator * (unit // denominator) for numerator, denominator in ratios)
-    return Span(hi + lo - rad, hi + lo + rad, int(ball[3]) + 1 - unit.bit_length(), BALL_BITS)
+    unit = max(a_unit, b_unit, c_unit)
+    middle, radius = a * (unit // a_unit) + b * (unit // b_unit), c * (unit // c_unit)
+    return Span(middle - radius, middle + radius, exp + 1 - unit.bit_length(), BALL_BITS)
 
 
 def _ball_around(span: Span) -> Ball:
-    if span.is_zero:
-        return 0.0, 0.0, 0.0, 0.0
-    if abs(span.magnitude) > _MAX_MAGNITUDE:
-        return UNKNOWN
-    exp = span.magnitude - 2 * _FLOAT_BITS
+    magnitude = span.magnitude
+    if abs(magnitude) > _MAX_MAGNITUDE:
+        return (0.0, 0.0, 0.0, 0.0) if span.is_zero else UNKNOWN
+    exp = magnitude - 2 * _FLOAT_BITS
     low, high = span.on_grid(exp)
     # The ball is open, so the ends of the span must lie inside it.
     radius = high - low + 1 if high > low else 0

@@ -51,8 +51,8 @@ def exp(x: Span) -> Span:
     size = x.magnitude
     if size < -x.bits:
         return expm1(x) + 1
-    width = x.offsets()
-    if x.lo < x.hi and width.magnitude > 0:
+    width = x.hi - x.lo
+    if width and width.bit_length() + x.exp > 0:
         return exp(x.upper()).from_zero()
     if size > UNDERFLOW:
         if x.hi >= 0:
@@ -67,7 +67,7 @@ def exp(x: Span) -> Span:
         twos = (x.lower() / log_two).on_grid(0)[0]
         low = exp(x.lower() - log_two * twos).scaled(twos).at(x.bits)
     # e^w ≤ 1 + 2w for 0 ≤ w ≤ 1.
-    return low if x.lo == x.hi else low + low * width.scaled(1)
+    return low + Span(0, low.hi * width, low.exp + x.exp + 1, x.bits) if width else low
 
 
 def expm1(x: Span) -> Span:

@@ -21,7 +21,8 @@ def _rounding_down(bits: int) -> Any:
 def _bracket(value: Any, bits: int) -> Span:
     if not gmpy2.is_finite(value):
         raise ArithmeticError(f"MPFR returned {value}")
-    mantissa, exp = map(int, value.as_mantissa_exp())
+    long_mantissa, long_exp = value.as_mantissa_exp()
+    mantissa, exp = int(long_mantissa), int(long_exp)
     if value.rc == 0:
         return Span(mantissa, mantissa, exp if mantissa else 0, bits)
     if mantissa.bit_length() != value.precision:
@@ -38,12 +39,10 @@ def at_point(
         exp = 0
     if abs(exp) > EXPONENT_RANGE:
         raise ArithmeticError("an argument for MPFR was not reduced")
-    length = max(bits, mantissa.bit_length(), 2)
-    exact = _rounding_down(length)
-    argument = gmpy2.mpfr(mantissa, length, exact)
-    if exp and not argument.rc:
-        argument = exact.mul_2exp(argument, exp) if exp > 0 else exact.div_2exp(argument, -exp)
-    if argument.rc:
+    exact = _rounding_down(max(bits, mantissa.bit_length(), 2))
+    argument = exact.mul_2exp(mantissa, exp) if exp > 0 else exact.div_2exp(mantissa, -exp)
+    held, held_exp = argument.as_mantissa_exp()
+    if mantissa and (held_exp > exp or held != mantissa << exp - held_exp):
         raise ArithmeticError("an argument does not fit MPFR's exponent range, which other code has narrowed")
     return _bracket(getattr(_rounding_down(bits), function)(argument), bits)
 

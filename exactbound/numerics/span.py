@@ -40,6 +40,13 @@ class Span:
         return Span(number, number, 0, bits)
 
     @staticmethod
+    def ratio(numerator: int, denominator: int, bits: int) -> Span:
+        """The quotient, for a denominator above 0."""
+        shift = max(bits + denominator.bit_length() - numerator.bit_length(), 0)
+        quotient, remainder = divmod(numerator << shift, denominator)
+        return Span(quotient, quotient + 1 if remainder else quotient, -shift, bits)
+
+    @staticmethod
     def of_float(number: float, bits: int) -> Span:
         numerator, power_of_two = number.as_integer_ratio()
         return Span(numerator, numerator, 1 - power_of_two.bit_length(), bits)
@@ -54,7 +61,7 @@ class Span:
     @property
     def magnitude(self) -> int:
         """An exponent e with |x| < 2^e for every x in the span: the least, unless the span is zero."""
-        return max(-self.lo, self.hi).bit_length() + self.exp
+        return (self.hi if self.lo >= 0 else max(-self.lo, self.hi)).bit_length() + self.exp
 
     @property
     def is_zero(self) -> bool:
@@ -62,7 +69,7 @@ class Span:
 
     def has_bits(self, bits: int) -> bool:
         """Whether the width is at most 2^−bits of every number in the span, in size."""
-        return (self.hi - self.lo) << bits <= max(self.lo, -self.hi)
+        return (self.hi - self.lo) << bits <= (self.lo if self.lo >= 0 else -self.hi)
 
     def guess(self) -> float:
         """A float near the span, clamped to about 2^±1000. It may steer a search and proves nothing."""
@@ -152,9 +159,19 @@ class Span:
     __radd__ = __add__
 
     def __sub__(self, other: Span | int) -> Span:
+        if isinstance(other, Span):
+            bits = self.bits if self.bits > other.bits else other.bits
+            gap = self.exp - other.exp
+            if 0 <= gap <= bits:
+                return Span((self.lo << gap) - other.hi, (self.hi << gap) - other.lo, other.exp, bits)
+            if 0 <= -gap <= bits:
+                return Span(self.lo - (other.hi << -gap), self.hi - (other.lo << -gap), self.exp, bits)
         return self + -other
 
     def __rsub__(self, other: int) -> Span:
+        if self.exp <= 0 <= self.exp + 2 * self.bits:
+            whole = other << -self.exp
+            return Span(whole - self.hi, whole - self.lo, self.exp, self.bits)
         return -self + other
 
     def __mul__(self, other: Span | int) -> Span:
@@ -173,9 +190,9 @@ class Span:
     def __truediv__(self, other: Span | int) -> Span:
         if isinstance(other, int):
             other = Span(other, other, 0, self.bits)
-        if other.hi < 0:
-            return -self / -other
         if other.lo <= 0:
+            if other.hi < 0:
+                return -self / -other
             raise Imprecise
         bits = self.bits if self.bits > other.bits else other.bits
         shift = bits + 2 + other.hi.bit_length() - max(-self.lo, self.hi).bit_length()

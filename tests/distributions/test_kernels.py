@@ -19,7 +19,7 @@ from stress import oracles
 from stress.oracles import ball
 from tests.spans import answered, around, ball_ends, ends, holds, random_span
 
-pytestmark = pytest.mark.usefixtures("fine_arb")
+pytestmark = pytest.mark.usefixtures("fine_arb", "no_compiled_kernel")
 
 
 def true_ratio(k, n, odds):
@@ -228,6 +228,7 @@ def test_the_mean_of_gaussian_tails():
 
 @pytest.mark.parametrize("m", [1, 2, 3, 7, 100, 300, 10**30, 10**60])
 def test_xi(m):
-    assert all(holds(Xi(m).enclose(bits), oracles.xi(m)) for bits in (*range(1, 12), 100))
+    for method in (Xi(m).enclose, Xi(m)._by_tail_ratio):
+        assert all(holds(method(bits), oracles.xi(m)) for bits in (*range(1, 12), 100))
     if m <= 300:
         assert ball(Xi(m).expanded().as_fraction()).overlaps(oracles.xi(m))

@@ -18,6 +18,8 @@ from stress import oracles
 from stress.oracles import ball
 from tests.spans import answered, around, ball_ends, ends, holds, random_span
 
+pytestmark = pytest.mark.usefixtures("no_compiled_kernel")
+
 
 @pytest.fixture
 def spy(monkeypatch):

@@ -52,6 +52,17 @@ def test_root_of_a_number_just_off_a_square():
         assert low**2 <= ends(span)[0] and high**2 >= ends(span)[1]
 
 
+def test_a_ratio_is_rounded_outward():
+    for numerator, denominator, bits in product(range(-30, 31), range(1, 20), (1, 3, 8)):
+        assert holds(Span.ratio(numerator, denominator, bits), Fraction(numerator, denominator))
+
+
+def test_good_bits_are_counted_from_the_end_nearer_to_zero():
+    for a, _ in pairs():
+        low, high = ends(a)
+        assert a.has_bits(2) == (4 * (high - low) <= max(low, -high))
+
+
 def test_views():
     for a, b in pairs():
         low, high = ends(a)

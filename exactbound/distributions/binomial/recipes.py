@@ -193,9 +193,11 @@ class InverseTail(Probability):
     def split(self, bits: int) -> tuple[Span, Span]:
         k, m = self.k, self.m
         level, rest = self.level.split(bits + 8)
-        log_level = ("log_from_confidence", rest) if rest.magnitude < 0 else ("log_of_level", level)
-        found = compiled.split(("limit_above", k, m, log_level), ("limit_below", m - k, m, log_level), bits)
-        return found or tail_root(k, m, level, rest, bits)
+        if bits <= compiled.MOST_BITS:
+            log_level = ("log_from_confidence", rest) if rest.magnitude < 0 else ("log_of_level", level)
+            if found := compiled.split(("limit_above", k, m, log_level), ("limit_below", m - k, m, log_level), bits):
+                return found
+        return tail_root(k, m, level, rest, bits)
 
     def settle(self, other: Real) -> int | None:
         if self.k == 0 and not isinstance(other, Rational):

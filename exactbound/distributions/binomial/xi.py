@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from exactbound.distributions.binomial.kernels.tail_ratio import tail_ratio
+from exactbound.distributions.binomial.kernels.xi_series import xi_by_series
 from exactbound.numerics.rational import rational
 from exactbound.numerics.real import Real
 from exactbound.numerics.span import OutsideDomain, Span
@@ -25,6 +26,9 @@ class Xi(Real):
         return True
 
     def enclose(self, bits: int) -> Span:
+        return xi_by_series(self.m, bits) or self._by_tail_ratio(bits)
+
+    def _by_tail_ratio(self, bits: int) -> Span:
         # That is the binomial tail ratio S for k = m and ρ = n/m, but for factors n/(n + 1 + i), i ≤ m.
         # So S ≤ ξ ≤ S·(1 + (m + 1)/n)^m, and with ρ = 2^twos the last factor is below 1 + 2^−bits.
         twos = bits + self.m.bit_length() + 1

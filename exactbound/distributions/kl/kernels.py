@@ -1,11 +1,26 @@
 """Inverts the binary KL divergence in its second argument, on spans."""
 
 from exactbound.distributions.guesses import kl_drop
-from exactbound.numerics.elementary import UNDERFLOW, excess, exp, expm1
+from exactbound.numerics.elementary import UNDERFLOW, excess, exp, expm1, log
 from exactbound.numerics.span import Imprecise, OutsideDomain, Span, require_probability
 
 _MAX_STEPS = 60
 _FLOAT_RANGE = 300
+
+
+def narrowed_root(q: Span, rest: Span, budget: Span, root: tuple[Span, Span]) -> tuple[Span, Span]:
+    """Spans for the p > q with KL(q‖p) = budget and for 1 − p, with about twice the bits of those in `root`."""
+    p, left = root
+    # The point is an end of the lesser side's span, which therefore holds all between it and the root.
+    if p.magnitude <= left.magnitude:
+        point = Span(p.lo, p.lo, p.exp, q.bits)
+        point_rest, gap, left = 1 - point, p - q, 1 - p
+    else:
+        point_rest = Span(left.lo, left.lo, left.exp, q.bits)
+        point, gap, p = 1 - point_rest, rest - left, 1 - left
+    # By the mean value theorem, with the slope (p − q)/(p(1 − p)).
+    step = (budget - q * log(q / point) - rest * log(rest / point_rest)) * p * left / gap
+    return point + step, point_rest - step
 
 
 def kl_root(q: Span, rest: Span, budget: Span, bits: int) -> tuple[Span, Span]:

@@ -1,19 +1,22 @@
 """Recipes for KL divergences and the inverse of the binary one."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from exactbound.distributions import compiled
-from exactbound.distributions.kl.kernels import kl_root
+from exactbound.distributions.kl.kernels import kl_root, narrowed_root
 from exactbound.numerics import elementary
 from exactbound.numerics.domains import as_probability, is_positive, require_inside_unit, sign_of
 from exactbound.numerics.expressions import add, divide, exp, log, multiply, negate, subtract, total
 from exactbound.numerics.precision import compare
 from exactbound.numerics.rational import ONE, ZERO, Rational, rational
 from exactbound.numerics.real import INFINITY, Complement, Probability, Real
-from exactbound.numerics.span import OutsideDomain, Span
+from exactbound.numerics.span import Imprecise, OutsideDomain, Span
 
 _GUARD = 12
+# Each narrowing doubles the bits of the compiled root.
+_MOST_NARROWINGS, _MOST_NARROWED_BITS = 2, 240
 
 
 def coin_divergence(q: Real, p: Real) -> Real:
@@ -145,6 +148,21 @@ class CoinDivergence(Real):
         return _in_logarithms(((self.q, self.p), (self.q.complement(), self.p.complement())))
 
 
+def _from_compiled_root(q: Span, rest: Span, budget: Span, bits: int) -> tuple[Span, Span] | None:
+    calls = ("kl_upper", q, budget), ("kl_lower", rest, budget)
+    if bits <= compiled.MOST_BITS:
+        return compiled.split(*calls, bits)
+    root = compiled.full_split(*calls, compiled.START_BITS) if bits <= _MOST_NARROWED_BITS else None
+    if root is None:
+        return None
+    with suppress(Imprecise):
+        for _ in range(_MOST_NARROWINGS):
+            root = narrowed_root(q, rest, budget, root)
+            if root[0].has_bits(bits - 2) and root[1].has_bits(bits - 2):
+                return root
+    return None
+
+
 @dataclass(frozen=True)
 class InverseKl(Probability):
     q: Real
@@ -157,13 +175,14 @@ class InverseKl(Probability):
 
     def split(self, bits: int) -> tuple[Span, Span]:
         work = bits + _GUARD + 12
-        (q, rest), budget = self.q.split(work), self.budget.enclose(work)
+        budget = self.budget.enclose(work)
+        # A small budget is what is left when two logarithms cancel, each about its root in size.
+        q, rest = self.q.split(work + min(max(-budget.magnitude // 2 - 12, 0), 32))
         # 1 − p is about e^(−budget/rest), so the absolute error of that exponent counts.
         size = budget.magnitude - rest.magnitude
         if 12 < size <= elementary.UNDERFLOW + 1:
             (q, rest), budget = self.q.split(work + size), self.budget.enclose(work + size)
-        found = compiled.split(("kl_upper", q, budget), ("kl_lower", rest, budget), bits)
-        return found or kl_root(q, rest, budget, bits)
+        return _from_compiled_root(q, rest, budget, bits) or kl_root(q, rest, budget, bits)
 
     def settle(self, other: Real) -> int | None:
         if isinstance(other, InverseKl) and other.q == self.q:

@@ -10,6 +10,7 @@ from operator import floordiv
 from gmpy2 import mpz
 
 from exactbound.distributions.binomial.kernels.density_series import density_series
+from exactbound.distributions.binomial.kernels.fraction import inverse_hazard, steps_for
 from exactbound.numerics.span import Imprecise, OutsideDomain, Span
 
 # The integral takes about 2 terms for each bit, and its terms cost three times those of the sum.
@@ -40,10 +41,7 @@ def tail_ratio(k: int, n: int, odds: Span, bits: int) -> Span:
     mantissa, shift = odds.lo >> zeros << max(exp, 0), max(-exp, 0)
     # The slope 1 − kρ/n can be 10^−30, so it is subtracted in integers.
     length = _decay_length(k, n, ((n << shift) - k * mantissa) / (n << shift), bits)
-    if length <= _SUM_TERMS_PER_BIT * bits:
-        ratio = by_sum(k, n, mantissa, shift, bits + 2 * int(length).bit_length() + 2)
-    else:
-        ratio = by_integral(k, n, mantissa, shift, int(length), bits + bits.bit_length() + 10)
+    ratio = _by_quickest_method(k, n, mantissa, shift, length, bits)
     if odds.lo == odds.hi:
         return ratio
     # S has degree k, so raising ρ by a factor 1 + ε raises S by at most (1 + ε)^k ≤ 1 + 2kε, if kε ≤ 1.
@@ -51,6 +49,18 @@ def tail_ratio(k: int, n: int, odds: Span, bits: int) -> Span:
     if spread > odds.lo:
         raise Imprecise
     return ratio + ratio * (Span(0, 2 * spread, 0, ratio.bits) / odds.lo)
+
+
+def _by_quickest_method(k: int, n: int, mantissa: int, shift: int, length: float, bits: int) -> Span:
+    # The fraction costs as much as 50 terms of the sum, and 1.5 for each of its steps.
+    m, hit, most_steps = k + n + 1, 1 << shift, (min(length, k, 4 * bits) - 50) / 1.5
+    if most_steps > 0 and (steps := steps_for(k, m, hit, mantissa, bits)) < most_steps:
+        found = inverse_hazard(k, m, hit, mantissa, steps, bits + 8)
+        if found is not None and found.has_bits(bits - 2):
+            return Span.ratio(n + 1 << shift, hit + mantissa, found.bits) * found
+    if length <= _SUM_TERMS_PER_BIT * bits:
+        return by_sum(k, n, mantissa, shift, bits + 2 * int(length).bit_length() + 2)
+    return by_integral(k, n, mantissa, shift, int(length), bits + bits.bit_length() + 10)
 
 
 def _decay_length(k: int, n: int, slope: float, bits: int) -> float:

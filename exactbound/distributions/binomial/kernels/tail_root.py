@@ -1,5 +1,6 @@
 """Inverts the binomial tail: one evaluation at a guessed anchor, then a short series to the root."""
 
+from exactbound.distributions.binomial.kernels.close_root import close_root
 from exactbound.distributions.binomial.kernels.density_series import density_series
 from exactbound.distributions.binomial.kernels.tail_ratio import is_outer, tail_ratio
 from exactbound.distributions.binomial.kernels.terms_and_tails import guard_bits, require_tail
@@ -23,8 +24,8 @@ def tail_root(k: int, m: int, level: Span, rest: Span, bits: int) -> tuple[Span,
     if n == 0:
         return tail_root(0, m, rest, level, bits)[::-1]
     if level.guess() <= 0.5:
-        return _interior_root(k, n, log(level), bits)
-    return _interior_root(n, k, log(rest), bits)[::-1]
+        return close_root(k, m, level, bits) or _interior_root(k, n, log(level), bits)
+    return (close_root(n, m, rest, bits) or _interior_root(n, k, log(rest), bits))[::-1]
 
 
 def _interior_root(k: int, n: int, log_level: Span, bits: int) -> tuple[Span, Span]:
@@ -44,19 +45,20 @@ def _interior_root(k: int, n: int, log_level: Span, bits: int) -> tuple[Span, Sp
     log_ways = log_choose(m, k, tail_bits + 4)
     for _ in range(_MAX_ANCHORS):
         odds = odds.at(anchor_bits).lower().at(work_bits)
-        log_term = log_ways + log(odds) * (n + 1) - log(odds + 1) * m
+        total = odds + 1
+        log_term = log_ways + log(odds) * (n + 1) - log(total) * m
         ratio = _ratio_on_either_side(k, n, odds, log_term, tail_bits)
         log_goal = log_level - log_term
         if log_goal.magnitude <= 10:
             # Moving to p + (1 − p)·y lowers the tail by (n + 1)·Pr[X = k]·∫(1 + ρv)^k·(1 − v)^n dv.
             y = _solve_nearby(k, n, odds, (ratio - exp(log_goal)) / (n + 1), tail_bits)
             if y is not None:
-                p = 1 / (odds + 1)
+                p = 1 / total
                 q = odds * p
                 move = q * y
                 return p + move, q - move
         # Newton's method on ln(tail), which is concave in ln ρ.
-        step = (log_goal - log(ratio)) * ratio * (odds + 1) / (n + 1)
+        step = (log_goal - log(ratio)) * ratio * total / (n + 1)
         odds = odds * exp(step.lower())
         if odds.lo <= 0:
             break
