@@ -30,7 +30,7 @@ _SUMS = [
     without("(x.exponent + 64) - shift", " - shift"),
     without("!is_positive(weight) || !is_positive(x)", "!is_positive(weight) || "),
     without("!is_positive(weight) || !is_positive(x)", " || !is_positive(x)"),
-    Mutant("(double_limb)(weight.mantissa >> zeros) <<", "(weight.mantissa >> zeros) <<"),
+    without("(weight.mantissa >> zeros) << position % 8", " << position % 8"),
 ]
 
 _PYTHON_SUMS = [

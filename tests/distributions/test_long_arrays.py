@@ -16,6 +16,7 @@ from flint import arb, ctx
 import exactbound as eb
 from exactbound.distributions.kl import long_recipes, many_coordinates
 from exactbound.float64 import long_sums
+from exactbound.numerics.rational import ZERO
 from stress import cases, coordinates
 from stress.judges import check_value
 
@@ -210,13 +211,13 @@ def test_equal_distributions_are_exactly_zero_and_others_are_not(route):
     mq, vq, _, _ = weights(dtype="f4")
     zeros = np.zeros(SIZE)
     zeros[1] = -0.0
-    assert eb.gaussian_kl(mq, vq, mq.astype("f8"), vq.astype("f8")).hi == 0
-    assert eb.gaussian_kl(zeros, vq, 0, vq).hi == eb.gaussian_kl(np.ones(SIZE), vq, "1", vq).hi == 0
+    assert eb.gaussian_kl(mq, vq, mq.astype("f8"), vq.astype("f8"))._recipe == ZERO
+    assert eb.gaussian_kl(zeros, vq, 0, vq)._recipe == eb.gaussian_kl(np.ones(SIZE), vq, "1", vq)._recipe == ZERO
     zeros[2] = 5e-324
     assert eb.gaussian_kl(zeros, vq, 0, vq) == Fraction(5e-324) ** 2 / Fraction(vq[2].item()) / 2
     q = np.arange(512) / 2**17
     q[0] = 1 - q.sum()
-    assert eb.discrete_kl(q, q * (1 + 2**-22)).hi == 0
+    assert eb.discrete_kl(q, q * (1 + 2**-22))._recipe == ZERO
     q[0], q[1] = q[0] + q[1], 0
     p = q.copy()
     p[1] = 5e-324

@@ -128,9 +128,10 @@ INLINE bool multiply_powers(limb *table, column weights, column values, size_t s
         }
         int zeros = __builtin_ctzll(weight.mantissa);
         size_t position = (size_t)(weight.exponent + zeros - 8 * LEAST_PLACE);
-        double_limb digits = (double_limb)(weight.mantissa >> zeros) << position % 8;
+        /* A float has at most 53 bits here, and an integer gets back no more zeros than it lost, so this fits. */
+        limb digits = (weight.mantissa >> zeros) << position % 8;
         for (size_t place = position / 8; digits != 0; place++, digits >>= 8) {
-            size_t digit = (size_t)digits & 255;
+            size_t digit = digits & 255;
             if (digit != 0) {
                 multiply_row(table + (256 * place + digit) * (limbs + 1), x, limbs);
             }
