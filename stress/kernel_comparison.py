@@ -31,7 +31,7 @@ def using(build: kernel.Kernel | None) -> Iterator[None]:
 def compare(drawn: Batch, *, whole: bool) -> tuple[Counter[str], list[str]]:
     """How many results the kernel decided and left, and a line for each that differs.
 
-    If `whole`, the array function runs in full. Otherwise the elements that it would hand to the engine are only counted.
+    If `whole`, the array function runs in full. Otherwise the elements that it leaves to the engine are only counted.
     """
     counts, failures = Counter[str](), []
     for build in kernel.builds():

@@ -158,8 +158,8 @@ _MODULE = [Mutant("fesetenv(FE_DFL_ENV);", "")]
 _CROSSING = [
     without("high - low + 1 if", " + 1"),
     Mutant("if radius >= EXACT_COUNTS:", "if False:"),
-    without("Span(hi + lo - rad,", " - rad"),
-    without("hi + lo + rad,", " + rad"),
+    without("Span(middle - radius,", " - radius"),
+    without("middle + radius,", " + radius"),
     Mutant("if abs(number) < EXACT_COUNTS else", "if True else"),
 ]
 

@@ -19,7 +19,7 @@ def exact_floats(numbers: NDArray[Any]) -> Floats:
     try:
         floats = numbers.astype(np.float64)
     except OverflowError:
-        return np.array([each if abs(each) < EXACT_COUNTS else np.nan for each in numbers.tolist()], np.float64)
+        return np.array([each if -EXACT_COUNTS < each < EXACT_COUNTS else np.nan for each in numbers.tolist()], float)
     floats[(np.abs(floats) >= EXACT_COUNTS) & np.isfinite(floats)] = np.nan
     return floats
 

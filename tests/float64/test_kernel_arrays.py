@@ -82,6 +82,7 @@ def test_an_odd_float_in_any_argument(name, given):
         K[::-2],
         K.astype(">i4"),
         K.astype(">f8"),
+        K.astype(np.dtype("f8").newbyteorder("<")),
         K.astype(np.uint8),
         K.astype(np.float16),
         K.astype(np.longdouble),
@@ -113,6 +114,7 @@ def test_integers_that_no_float_holds_are_not_rounded(dtype):
     assert is_same_without_the_kernel("binomial_logcdf", k=0, m=odd, p=0.3)
     assert is_same_without_the_kernel("binomial_cdf", k=odd, m=odd - 1, p=0.3)
     assert is_same_without_the_kernel("binomial_upper", k=3, m=[10**30, 10**400, 10], delta=0.05)
+    assert is_same_without_the_kernel("gaussian_tail", x=[np.float32(0.1), 10**400, np.int64(-(2**63)), np.int8(3)])
     assert np.isnan(compiled.exact_floats(odd)).all()
 
 

@@ -29,7 +29,7 @@ INLINE double mul_add(double a, double b, double c) {
 #endif
 }
 
-/* Above the true value of a positive formula that was computed with up to 30 roundings, and some underflows. */
+/* Above the true value of a positive formula that was computed with up to 20 roundings, and some underflows. */
 INLINE double widened(double radius) { return mul_add(radius, 1 + 0x1p-48, TINY); }
 
 /* Above |x| for every x in the ball. */

@@ -52,12 +52,17 @@ static const Variant *prepared(int fused) {
     return NULL;
 }
 
+static bool is_native_double(const char *format) {
+    if (!format) return false;
+    if (*format == '@' || *format == '=' || *format == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<')) format++;
+    return strcmp(format, "d") == 0;
+}
+
 /* `length` is the number of elements wanted, or −1 for a result, which sets that number. */
 static bool open_column(PyObject *buffer, Py_ssize_t length, Column *column) {
     Py_buffer *view = &column->view;
     if (PyObject_GetBuffer(buffer, view, length < 0 ? PyBUF_RECORDS : PyBUF_RECORDS_RO) < 0) return false;
-    bool of_doubles = view->format && (strcmp(view->format, "d") == 0 || strcmp(view->format, "=d") == 0);
-    bool has_layout = of_doubles && view->shape && view->strides;
+    bool has_layout = is_native_double(view->format) && view->shape && view->strides;
     column->holds_balls = has_layout && view->ndim == 2 && view->shape[1] == BALL_WIDTH &&
                           view->strides[1] == (Py_ssize_t)sizeof(double);
     if (has_layout && (view->ndim == 1 || column->holds_balls)) {
