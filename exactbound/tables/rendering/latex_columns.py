@@ -1,5 +1,6 @@
 """Sets the columns in LaTeX, and fits them to a page: long names wrap, and a wide table is cut into blocks."""
 
+import math
 from typing import NamedTuple
 
 from exactbound.tables.model import Contents
@@ -45,11 +46,14 @@ def blocks(contents: Contents) -> list[Block]:
     """The table in one block if it can fit a page, or else in several that each repeat the names."""
     shown = _titled(contents)
     count = sum(not column.numeric and column.heading.lower() in _KEYS for column in shown)
-    numbers = {place: _set(column, _NUMBER_WIDTH) for place, column in enumerate(shown) if column.numeric}
+    widest = [_set(column, _NUMBER_WIDTH if column.numeric else math.inf) for column in shown]
 
     def wrapped_at(limit: float) -> Block:
         limits = [limit if place < count else _INPUTS_SHARE * limit for place in range(len(shown))]
-        return [numbers.get(place) or _set(column, limits[place]) for place, column in enumerate(shown)]
+        return [
+            typeset if column.numeric or typeset.width <= room else _set(column, room)
+            for column, typeset, room in zip(shown, widest, limits, strict=True)
+        ]
 
     for limit in _NAME_WIDTHS:
         if _width(block := wrapped_at(limit)) <= _BLOCK_WIDTH:
