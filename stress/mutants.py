@@ -265,6 +265,10 @@ _ROUNDING = [
 ]
 
 _FLOATS = [
+    Mutant("span.lo <= halves << shift", "span.lo < halves << shift"),
+    unless("span.lo <= halves << shift"),
+    without("not LEAST_ULP <= twos <", "LEAST_ULP <= "),
+    Mutant("twos < _MAX_MAGNITUDE - FLOAT_BITS", "twos <= _MAX_MAGNITUDE - FLOAT_BITS"),
     without("math.inf * recipe.sign\n    if span", " * recipe.sign"),
     Mutant("_exactly(span.lo,", "_exactly(span.hi,"),
     Mutant("_exactly(span.hi,", "_exactly(span.lo,"),

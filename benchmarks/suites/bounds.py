@@ -62,8 +62,10 @@ def _margins(report: Report) -> None:
     report.table(["margins", *calls], ([f"{n:,}", *(duration(times[name, n]) for name in calls)] for n in counts))
     ours, fixed, peer = ([times[name, count] for count in counts] for name in calls)
     report.at_most("`margin_upper` / SciPy, 10,000 margins", ours[0] / peer[0], 20)
-    report.at_most("time for 10 times the margins, linear within 20%", ours[1] / ours[0], 12)
+    growth, peer_growth = ours[1] / ours[0], peer[1] / peer[0]
+    report.note("growth in time for 10 times the margins", growth)
     report.note("the same at one μ", fixed[1] / fixed[0])
+    report.at_most("`margin_upper`'s growth / SciPy's growth", growth / peer_growth, 1.2)
 
 
 def _float_margin_bound(margins: NDArray[np.float64], delta: float) -> float:

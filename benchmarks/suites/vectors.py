@@ -1,4 +1,4 @@
-"""Vectors and array elements against scalar calls at 30 digits on the same inputs, and what --jobs gains."""
+"""Vectors and array elements against scalar calls on the same inputs, and what --jobs gains."""
 
 import os
 import subprocess
@@ -23,12 +23,12 @@ _ROUNDS, _EACH = 20, 500
 
 def run(report: Report) -> None:
     times = {name: _one_core(FUNCTIONS[name]) for name in _NAMES}
-    header = ("10,000 of", "scalar calls", "at 40 digits", "with the 4 roundings", "vectors as CSV", "array elements")
+    header = ("10,000 of", "scalar calls", "at 40 digits", "and the 4 roundings", "vectors as CSV", "array elements")
     report.table(header, ([name, *(duration(each * _ROUNDS) for each in row.values())] for name, row in times.items()))
     for name, row in times.items():
-        report.at_most(f"{name}, vectors / scalar calls", row["vectors"] / row["scalar"], 1)
+        report.at_most(f"{name}, vectors / scalar calls with the same roundings", row["vectors"] / row["rounded"], 1)
         report.note(f"{name}, scalar calls at a vector's 40 digits / at 30", row["longer"] / row["scalar"])
-        report.note(f"{name}, vectors / scalar calls with the 4 roundings", row["vectors"] / row["rounded"])
+        report.note(f"{name}, vectors / bare scalar calls at 30 digits", row["vectors"] / row["scalar"])
         report.at_most(f"{name}, array elements / scalar calls", row["arrays"] / row["scalar"], 1)
     if (os.cpu_count() or 1) > 1:
         report.at_least("binomial_upper, 20,000 vectors, time with --jobs 1 / --jobs 2", _command(1) / _command(2), 1.2)
@@ -52,8 +52,8 @@ def _one_core(function: Definition) -> dict[str, float]:
 
 
 def _rounded(function: Definition, vector: Vector) -> tuple[object, ...]:
-    """What a vector holds, but from a scalar call at 30 digits."""
-    result = function.call(**vector.arguments)
+    """What a vector holds, but from a scalar call: its 40 digits and its three floats."""
+    result = function.call(**vector.arguments, digits=VALUE_DIGITS)
     assert isinstance(result, Enclosure)
     return str(result), result.to_float("nearest"), result.to_float("down"), result.to_float("up")
 

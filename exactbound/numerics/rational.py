@@ -52,12 +52,21 @@ class Rational(Real):
         size += 3 * self.fives if self.fives > 0 else 2 * self.fives
         if size <= 0:
             return True
+        if self._is_plainly_above_one():
+            return False
         sign = self.settle(ONE)
         return self.enclose(8).magnitude <= 0 if sign is None else sign < 0
 
     @property
     def above_one(self) -> bool:
-        return self.numerator > 0 and (self.settle(ONE) == 1 or self.enclose(8).lower().magnitude > 1)
+        if self.numerator <= 0:
+            return False
+        return self._is_plainly_above_one() or self.settle(ONE) == 1 or self.enclose(8).lower().magnitude > 1
+
+    def _is_plainly_above_one(self) -> bool:
+        # A positive number is above 2^size, since 2² < 5 < 2³.
+        size = self.numerator.bit_length() - 1 - self.denominator.bit_length() + self.twos
+        return size + min(2 * self.fives, 3 * self.fives) >= 0
 
     @property
     def is_whole(self) -> bool:

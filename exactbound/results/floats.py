@@ -47,6 +47,8 @@ def rounded_floats(recipe: Real, span: Span, *, lenient: bool = False) -> Floats
     if isinstance(recipe, Infinite):
         infinity = math.inf * recipe.sign
         return Floats(infinity, infinity, infinity)
+    if (floats := _between_steps(span)) is not None:
+        return floats
     sides: dict[Rational, int] = {}
     return Floats(
         _rounded(recipe, span, "nearest", lenient, sides),
@@ -62,6 +64,19 @@ def span_to_round(recipe: Real, digits: int) -> Span:
     except LimitExceeded:
         # Such a number has no narrow span, but floats tell only its sign.
         return recipe.enclose(64)
+
+
+def _between_steps(span: Span) -> Floats | None:
+    """All three at once, for a span of normal size that holds no float and no midpoint between two."""
+    shift = span.hi.bit_length() - FLOAT_BITS - 1
+    twos = span.exp + shift + 1
+    if span.lo <= 0 or shift < 0 or not LEAST_ULP <= twos < _MAX_MAGNITUDE - FLOAT_BITS:
+        return None
+    halves = span.hi >> shift
+    if span.lo <= halves << shift:
+        return None
+    down, up = math.ldexp(halves // 2, twos), math.ldexp(halves // 2 + 1, twos)
+    return Floats(up if halves % 2 else down, down, up)
 
 
 def _rounded(recipe: Real, span: Span, rounding: Rounding, lenient: bool, sides: dict[Rational, int]) -> float:

@@ -15,7 +15,7 @@ VALUE_DIGITS = 40
 
 
 class Truth(NamedTuple):
-    """A real number, with a span that holds it to about 43 digits unless it is far too small for a float."""
+    """A real number, with a span that holds it to about 42 digits unless it is far too small for a float."""
 
     recipe: Real
     span: Span
@@ -25,8 +25,7 @@ class Truth(NamedTuple):
     def of(recipe: Real, side: Side | None) -> "Truth":
         if isinstance(recipe, Infinite):
             return Truth(recipe, Span.of(recipe.sign, 1), side)
-        # Two more digits than are printed, so that the last one seldom needs a second evaluation.
-        return Truth(recipe, span_to_round(recipe, VALUE_DIGITS + 2), side)
+        return Truth(recipe, span_to_round(recipe, VALUE_DIGITS), side)
 
     def floats(self, *, lenient: bool = False) -> Floats:
         """The correct roundings. A tie that cannot be settled raises Undecided, or if `lenient` rounds outward."""

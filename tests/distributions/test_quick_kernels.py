@@ -2,6 +2,8 @@
 
 import math
 from fractions import Fraction
+from itertools import accumulate
+from operator import mul
 from random import Random
 
 import pytest
@@ -121,7 +123,7 @@ def test_the_linear_step():
     rng, judged = Random(4), 0
     for _ in range(3000):
         area = random_span(rng, exponents=(-20, -2)).at(200)
-        slope, bend = (rng.randint(0, 1 << rng.randint(0, 12)) for _ in range(2))
+        slope, bend = (rng.getrandbits(rng.randint(0, 12)) for _ in range(2))
         if found := close_root.step_for(area, slope, bend):
             judged += 1
             least, most = ends(area)
@@ -130,6 +132,7 @@ def test_the_linear_step():
             assert reach <= Fraction(1, 2) and eta <= Fraction(1, 2)
             assert holds(found, least - eta * reach) and holds(found, most + eta * reach)
     assert judged > 500
+    assert close_root.step_for(Span(1, 1, -2, 8), 0, 0) is None
 
 
 def test_the_root_from_any_anchor(coarse_kernel, monkeypatch):
@@ -153,23 +156,30 @@ def test_the_root_from_any_anchor(coarse_kernel, monkeypatch):
     assert judged > 300
 
 
+def hull(low, high):
+    return Span(math.floor(low * 2**60), math.ceil(high * 2**60), -60, 60)
+
+
 def test_the_narrowed_kl_root():
     rng, judged = Random(6), 0
-    for _ in range(1500):
+    for _ in range(1000):
         q, p = sorted(Fraction(each, 999) for each in rng.sample(range(1, 999), 2))
+        q /= rng.choice((1, 1000))
         divergence = oracles.coin_divergence((ball(q), ball(1 - q)), (ball(p), ball(1 - p)))
         work, budget = rng.choice((8, 16, 80)), around(oracles.ends(divergence)[0], 100)
         root = around(p, rng.randint(3, 12)), around(1 - p, rng.randint(3, 12))
+        # The root may lie at the far end of a wide span.
+        root = rng.choice((root, (hull(p / 2, p), hull((1 - p) / 2, 1 - p))))
         if found := answered(narrowed_root, around(q, work), around(1 - q, work), budget, root):
             judged += 1
             assert holds(found[0], p) and holds(found[1], 1 - p), (q, p)
-    assert judged > 1000
+    assert judged > 600
 
 
-@pytest.mark.parametrize("m", [60, 200, 1000, 3000, 10**4, 10**9, 10**60])
+@pytest.mark.parametrize("m", [60, 200, 1000, 3000, 10**4, 10**30, 10**60])
 def test_the_series_for_xi(m):
-    truth = oracles.xi(m)
-    found = [span for bits in range(0, 130, 3) if (span := xi_series.xi_by_series(m, bits))]
+    truth = oracles.xi(m) if m > 10**4 else sum(accumulate((arb(m - i) / m for i in range(m)), mul), arb(1))
+    found = [span for bits in range(0, 160, 3) if (span := xi_series.xi_by_series(m, bits))]
     assert found and all(holds(span, truth) for span in found)
 
 

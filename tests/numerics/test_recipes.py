@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import product
 from random import Random
 
 import pytest
@@ -42,6 +43,12 @@ def test_rationals_agree_with_fractions(a, b, bits):
     assert a.inside_unit == (0 < x < 1)
     value, rest = a.split(bits)
     assert holds(value, x) and holds(rest, 1 - x)
+
+
+def test_a_rational_knows_its_side_of_one():
+    for parts in product(range(1, 18), range(1, 18), range(-6, 7), range(-2, 3)):
+        number = rational(*parts)
+        assert (number.inside_unit, number.above_one) == (number.as_fraction() < 1, number.as_fraction() > 1)
 
 
 def test_a_product_of_probabilities_folds_rationals_and_keeps_its_complement():

@@ -244,3 +244,13 @@ def test_a_span_across_a_power_of_two_and_a_decade_keeps_all_the_digits():
     x = Fraction(999, 1000)
     assert Rounder(Known(x), Span(15, 33, -4, 8), "down").to_significant(3) == (999, -3)
     assert Rounder(Known(-x), Span(-33, -15, -4, 8), "up").to_significant(3) == (-999, -3)
+
+
+@pytest.mark.parametrize("exp", [-1140, -1132, -1131, -1130, -1129, -56, 0, 967, 968, 969])
+def test_three_roundings_at_once_are_those_made_one_by_one(exp):
+    for start in (1 << 55, (1 << 56) - 20):
+        for lo in range(start - 10, start + 24):
+            for hi, value in ((lo, lo), (lo + 1, lo), (lo + 1, lo + 1), (lo + 2, lo)):
+                recipe, span = rational(value, 1, exp), Span(lo, hi, exp, 99)
+                one_by_one = tuple(rounded_float(recipe, rounding) for rounding in ("nearest", "down", "up"))
+                assert rounded_floats(recipe, span) == one_by_one
