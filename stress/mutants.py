@@ -141,7 +141,7 @@ _TAIL_ROOT = [
 _KL_ROOT = [
     Mutant("1 - point, p - q, 1 - p", "1 - point, point - q, 1 - p"),
     Mutant("rest - left, 1 - left", "rest - point_rest, 1 - left"),
-    Mutant("* p * left / gap", "* point * left / gap"),
+    Mutant("* p * left / gap", "* point * left / gap", "The factor falls with p, so its ends are still reached."),
     Mutant("* p * left / gap", "* p * point_rest / gap"),
     without("exp(-target).from_zero()", ".from_zero()", "Past the limit, exp itself returns a span from 0."),
     without("(step / y).either_sign()", ".either_sign()"),
@@ -221,7 +221,7 @@ _CLOSE_ROOT = [
     Mutant("+ 1, m)", "+ 1, 0)"),
     Mutant("Span(hit + least,", "Span(hit + most,"),
     Mutant("Span(miss - most,", "Span(miss - least,"),
-    Mutant("if size > -2:", "if size > -1:"),
+    unless("size > -2"),
     without("(slope << -size - 1) + bend", " + bend"),
     Mutant("(slope << -size - 1)", "(slope << -size - 2)"),
     Mutant("2 * size + 2 > -1", "2 * size + 2 > 0"),
