@@ -8,7 +8,6 @@ from exactbound.declarations.definitions import Definition
 from exactbound.declarations.domains import POSITIVE_COUNT, POSITIVE_PROBABILITY, one_of
 from exactbound.declarations.parameters import DIVERGENCE, EXAMPLES, LEVEL, TRAINING_ERROR, Parameter, Values, together
 from exactbound.declarations.theorems import Command, Theorem, counted
-from exactbound.distributions.binomial.xi import Xi
 from exactbound.distributions.kl.recipes import budget_for, largest_within
 from exactbound.inputs import DIGITS, Count, Number
 from exactbound.numerics.expressions import sqrt
@@ -60,6 +59,9 @@ def _constant(name: Constant, m: int) -> Real:
         return rational(m + 1)
     if name == "2sqrt(m)":
         return sqrt(rational(4 * m))
+    # Imported on first use, which keeps `import exactbound` quick.
+    from exactbound.distributions.binomial.xi import Xi
+
     return Xi(m)
 
 

@@ -17,7 +17,6 @@ from exactbound.inputs import MAX_EXPONENT, Count, Number, read_choice, read_cou
 from exactbound.numerics.precision import compare, first_precision, narrow, separated
 from exactbound.numerics.real import Infinite, Real
 from exactbound.numerics.span import Span
-from exactbound.results.binary import rounded_binary
 from exactbound.results.floats import rounded_float
 from exactbound.results.printing import formatted
 from exactbound.results.provenance import PROBABILITIES, UNKNOWN_RISK, Reach, Risk
@@ -164,6 +163,8 @@ class Enclosure:
             If the value ties with a point where the rounding changes, and no exact argument settles it.
         """
         from mpmath.libmp import dps_to_prec
+
+        from exactbound.results.binary import rounded_binary
 
         bits = dps_to_prec(self._digits if dps is None else read_digits(dps, "dps"))
         chosen = self._read_rounding(rounding)

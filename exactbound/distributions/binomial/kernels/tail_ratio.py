@@ -10,7 +10,6 @@ from operator import floordiv
 from gmpy2 import mpz
 
 from exactbound.distributions.binomial.kernels.density_series import density_series
-from exactbound.distributions.binomial.kernels.fraction import inverse_hazard, steps_for
 from exactbound.numerics.span import Imprecise, OutsideDomain, Span
 
 # The integral takes about 2 terms for each bit, and its terms cost three times those of the sum.
@@ -52,6 +51,9 @@ def tail_ratio(k: int, n: int, odds: Span, bits: int) -> Span:
 
 
 def _by_quickest_method(k: int, n: int, mantissa: int, shift: int, length: float, bits: int) -> Span:
+    # Imported on first use, which keeps `import exactbound` quick.
+    from exactbound.distributions.binomial.kernels.fraction import inverse_hazard, steps_for
+
     # The fraction costs as much as 50 terms of the sum, and 1.5 for each of its steps.
     m, hit, most_steps = k + n + 1, 1 << shift, (min(length, k, 4 * bits) - 50) / 1.5
     if most_steps > 0 and (steps := steps_for(k, m, hit, mantissa, bits)) < most_steps:

@@ -1,6 +1,5 @@
 """Inverts the binomial tail: one evaluation at a guessed anchor, then a short series to the root."""
 
-from exactbound.distributions.binomial.kernels.close_root import close_root
 from exactbound.distributions.binomial.kernels.density_series import density_series
 from exactbound.distributions.binomial.kernels.tail_ratio import is_outer, tail_ratio
 from exactbound.distributions.binomial.kernels.terms_and_tails import guard_bits, require_tail
@@ -23,6 +22,9 @@ def tail_root(k: int, m: int, level: Span, rest: Span, bits: int) -> tuple[Span,
         return -expm1(exponent), exp(exponent)
     if n == 0:
         return tail_root(0, m, rest, level, bits)[::-1]
+    # Imported on first use, which keeps `import exactbound` quick.
+    from exactbound.distributions.binomial.kernels.close_root import close_root
+
     if level.guess() <= 0.5:
         return close_root(k, m, level, bits) or _interior_root(k, n, log(level), bits)
     return (close_root(n, m, rest, bits) or _interior_root(n, k, log(rest), bits))[::-1]
