@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 import numbers
 import re
+import struct
 from collections.abc import Collection, Iterable, Mapping, Set, Sized
 from contextlib import suppress
 from decimal import Decimal
 from itertools import islice
-from typing import Protocol, SupportsFloat, TypeAlias, TypeVar
+from typing import Any, Protocol, SupportsFloat, TypeAlias, TypeVar
 
 from gmpy2 import mpz
 
@@ -27,6 +28,9 @@ MAX_WRITTEN_BITS = 1 << 22
 MAX_ITEMS = 2 * 10**8
 # An iterator must be read up to its limit to find it too long, so that limit is lower.
 MAX_GENERATED_ITEMS = 10**7
+
+# Made from its bits, since the processor may be flushing already.
+_LEAST_FLOAT: float = struct.unpack(">d", (1).to_bytes(8))[0]
 
 
 class _Default(str):
@@ -78,8 +82,30 @@ def refusal(name: str, value: object, allowed: str, kind: type[InvalidInput] = I
     return kind(f"{name} must be {allowed}, but is {shown(value)}")
 
 
+def flushes_subnormals() -> bool:
+    """Whether other code has told the processor to take subnormal floats for 0."""
+    return _LEAST_FLOAT + _LEAST_FLOAT == 0
+
+
+def subnormal_fault() -> ArithmeticError:
+    return ArithmeticError(
+        "a subnormal float cannot be read or made while the processor flushes such floats to 0; turn that off, "
+        "as with torch.set_flush_denormal(False), or give the number as text and take the result as a decimal"
+    )
+
+
+def require_true_zero(number: Any) -> None:
+    """Refuses a subnormal float that the processor has called 0. The other widths are never flushed."""
+    if isinstance(number, float) and any(struct.pack("d", abs(number))):
+        raise subnormal_fault()
+    if getattr(number, "dtype", None) == "float32" and any(abs(number).tobytes()):
+        raise subnormal_fault()
+
+
 def exact_float(number: float) -> Rational:
     """The value of a finite float, or of an int."""
+    if not number:
+        require_true_zero(number)
     numerator, power_of_two = number.as_integer_ratio()
     return rational(numerator, 1, 1 - power_of_two.bit_length())
 
@@ -320,6 +346,8 @@ def _exact(value: object) -> Rational | None:
     if isinstance(value, numbers.Rational):
         return _ratio(int(value.numerator), int(value.denominator))
     if hasattr(value, "as_integer_ratio") and not hasattr(value, "_mpf_"):
+        if not value:
+            require_true_zero(value)
         try:
             return _ratio(*value.as_integer_ratio())
         except (ValueError, OverflowError):

@@ -8,7 +8,15 @@ from itertools import product
 from typing import Any, Protocol
 
 from exactbound.errors import InvalidInput
-from exactbound.inputs import is_sequence, read_sequence, refusal, require_few_enough, shown
+from exactbound.inputs import (
+    flushes_subnormals,
+    is_sequence,
+    read_sequence,
+    refusal,
+    require_few_enough,
+    require_true_zero,
+    shown,
+)
 from exactbound.numerics.real import Real
 
 # NumPy's own limit. It also ends the reading of a list that holds itself.
@@ -61,9 +69,28 @@ def check_size(name: str, value: object) -> int:
     raise InvalidInput(f"{name} must have at most {_MAX_DIMENSIONS} dimensions")
 
 
+def require_true_zeros(value: Any) -> None:
+    """Refuses subnormal floats while the processor flushes them, before any conversion can turn one into 0."""
+    if not flushes_subnormals():
+        return
+    if is_labelled(value):
+        value = [column.to_numpy() for _, column in value.items()] if value.ndim > 1 else value.to_numpy()
+    if isinstance(value, list | tuple):
+        for item in value:
+            require_true_zeros(item)
+    elif hasattr(value, "flat") and value.dtype.kind == "f":
+        for zero in value[value == 0]:
+            require_true_zero(zero)
+    elif _is_array(value) and value.dtype.kind == "O":
+        require_true_zeros(list(value.flat))
+    elif isinstance(value, float) and not value:
+        require_true_zero(value)
+
+
 def read_shaped(name: str, value: object, read: Callable[[str, object], Real]) -> Shaped:
     """A scalar, a flat sequence, nested lists, or an array or a DataFrame of any shape."""
     check_size(name, value)
+    require_true_zeros(value)
     shape, items = _flattened(name, value)
     numbers = [read(place, item) for place, item in zip(_places(name, shape), items, strict=True)]
     return Shaped(shape, numbers, all(getattr(item, "_is_fixed", True) for item in items))

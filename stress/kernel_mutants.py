@@ -1,6 +1,6 @@
 """Each error term and guard of the compiled kernel, with the edit that breaks it."""
 
-from stress.edits import Mutant, without
+from stress.edits import Mutant, down, without
 
 
 def _never(condition: str, harmless: str = "") -> Mutant:
@@ -57,7 +57,7 @@ _ROUNDING = [
     without("if (above_zero && ldexp", "above_zero && "),
     Mutant("twos + 1075", "twos + 1074"),
     Mutant("normal > DBL_MIN", "normal >= DBL_MIN"),
-    without("above_zero && count < 0x1p53", "above_zero && "),
+    without("above_zero && count < 0x1p53", "above_zero && ", "A ball that holds 0 passes only if it all rounds to 0."),
     without("above_zero && count < 0x1p53", " && count < 0x1p53"),
     Mutant("rounding = MIRRORED[rounding];", "(void)MIRRORED;"),
     without("x.ball.hi + 0.0", " + 0.0"),
@@ -157,7 +157,7 @@ _MODULE = [Mutant("fesetenv(FE_DFL_ENV);", "")]
 
 _CROSSING = [
     without("high - low + 1 if", " + 1"),
-    Mutant("if radius >= EXACT_COUNTS:", "if False:"),
+    down("radius", ">>", "surplus"),
     without("Span(middle - radius,", " - radius"),
     without("middle + radius,", " + radius"),
     Mutant("if abs(number) < EXACT_COUNTS else", "if True else"),

@@ -54,7 +54,7 @@ _COLUMNS = [
     Mutant("np.maximum(field, 1)", "field"),
     Mutant("return first if same.all() else None", "return first"),
     without("self.bits[0] if first.sign else self.zeros()", " if first.sign else self.zeros()"),
-    Mutant("np.array(array, dtype=_widened", "np.asarray(array, dtype=_widened"),
+    Mutant("np.array(array, dtype=widened", "np.asarray(array, dtype=widened"),
     without(" and dtype.itemsize <= 8", " and dtype.itemsize <= 8"),
     Mutant("abs(item) <= 2**53", "abs(item) <= 2**54"),
     Mutant("np.abs(array) >= 2.0**53", "np.abs(array) > 2.0**53"),
@@ -71,15 +71,17 @@ _RECIPES = [
     unless("same_variances and _agree(mean_q, mean_p)"),
     unless("are_proportional(q, mass_q, p, mass_p)"),
     Mutant("self is other or all(", "self is other or any("),
-    Mutant("return 0 if self._in_order() == other._in_order() else None", "return 0"),
+    without(" and self._in_order() == other._in_order()", " and self._in_order() == other._in_order()"),
     Mutant("multiply(rational(count), self.terms_of(each))", "self.terms_of(each)"),
     Mutant("np.logical_or.reduce", "np.logical_and.reduce"),
 ]
 
-MUTANTS: dict[str, list[Mutant]] = {
-    "float64/long_sums_source/numbers.h": _NUMBERS,
-    "float64/long_sums_source/sums.h": _SUMS,
-    "float64/long_sums.py": _PYTHON_SUMS,
-    "float64/columns.py": _COLUMNS,
-    "distributions/kl/long_recipes.py": _RECIPES,
+_TESTS = "tests/float64/test_long_sums.py tests/distributions/test_long_arrays.py"
+
+LONG_SUMS: dict[str, tuple[str, list[Mutant]]] = {
+    "float64/long_sums_source/numbers.h": (_TESTS, _NUMBERS),
+    "float64/long_sums_source/sums.h": (_TESTS, _SUMS),
+    "float64/long_sums.py": (_TESTS, _PYTHON_SUMS),
+    "float64/columns.py": (_TESTS, _COLUMNS),
+    "distributions/kl/long_recipes.py": (_TESTS, _RECIPES),
 }

@@ -2,6 +2,8 @@
 
 from stress.checker_mutants import CHECKER
 from stress.edits import Mutant, down, unless, up, without
+from stress.kernel_mutants import KERNEL
+from stress.long_sum_mutants import LONG_SUMS
 
 _EITHER_WAY = "The proof bounds this rounding error on both sides, so either direction is sound."
 
@@ -339,6 +341,14 @@ _P_VALUES = [
     Mutant("cdf(end - 1,", "cdf(end,"),
 ]
 
+_CLOSE_TAILS = [
+    Mutant("Span(-weight, weight, growth", "Span(0, 0, growth"),
+    Mutant("moment - slack, moment + slack", "moment, moment"),
+    without("(max(high - low for low, high in ends) + 2)", "max(high - low for low, high in ends) + "),
+    without("for low, high in ends) + 2)", " + 2"),
+    unless("cell < 0 or not all(start <= low and high <= start + width for low, high in ends)"),
+]
+
 _KERNEL_TESTS = "tests/distributions/test_proof_budgets.py tests/distributions/test_kernels.py"
 _QUICK_TESTS = "tests/distributions/test_quick_kernels.py"
 _ROUNDING_TESTS = "tests/results/test_spans_at_ties.py tests/results/test_rounding.py"
@@ -366,6 +376,7 @@ MUTANTS: dict[str, tuple[str, list[Mutant]]] = {
     "distributions/binomial/kernels/close_root.py": (f"{_QUICK_TESTS} -k 'linear or anchor'", _CLOSE_ROOT),
     "distributions/binomial/kernels/xi_series.py": (f"{_QUICK_TESTS} -k xi", _XI_SERIES),
     "distributions/gaussian/kernels.py": (f"{_KERNEL_TESTS} -k gaussian", _NORMAL),
+    "distributions/gaussian/close_tails.py": ("tests/distributions/test_mean_tail.py -k cell", _CLOSE_TAILS),
     "distributions/binomial/xi.py": (f"{_KERNEL_TESTS} -k xi", _XI),
     "results/rounding.py": (_ROUNDING_TESTS, _ROUNDING),
     "results/floats.py": (_ROUNDING_TESTS, _FLOATS),
@@ -374,4 +385,6 @@ MUTANTS: dict[str, tuple[str, list[Mutant]]] = {
     "results/sides.py": ("tests/results/test_arithmetic.py", _SIDES),
     "distributions/binomial/p_values.py": ("tests/bounds/test_questions.py", _P_VALUES),
     "verify.py": (_CHECKER_TESTS, CHECKER),
+    **KERNEL,
+    **LONG_SUMS,
 }

@@ -11,7 +11,7 @@ from exactbound.declarations.domains import Value
 from exactbound.declarations.parameters import Parameter
 from exactbound.errors import InvalidInput, Undecided
 from exactbound.inputs import require_few_enough
-from exactbound.sequences import check_size
+from exactbound.sequences import check_size, require_true_zeros
 
 Array: TypeAlias = np.ndarray[Any, Any]
 
@@ -20,6 +20,7 @@ _PLAIN_TYPES = {int, float, *(np.dtype(code).type for code in np.typecodes["AllI
 
 def as_array(name: str, value: Any) -> Array:
     check_size(name, value)
+    require_true_zeros(value)
     if np.ma.is_masked(value):
         raise InvalidInput(f"{name} has masked elements; fill them or leave them out")
     # NumPy would round a long int in a list with floats, and print a float in a list with text.

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from exactbound.inputs import read_nonnegative, read_positive, refusal
+from exactbound.inputs import flushes_subnormals, read_nonnegative, read_positive, refusal
 from exactbound.numerics.rational import Rational, rational
 from exactbound.numerics.real import Real
 from exactbound.sequences import is_labelled, place_of
@@ -81,7 +81,9 @@ def read_column(name: str, value: object, read: Callable[[str, object], Real]) -
     if array is None:
         return None
     # The copy is what gets checked, since another thread may be changing the original.
-    column = Column(array.shape, np.array(array, dtype=_widened(array.dtype), order="C").reshape(-1))
+    # The view drops a byte order that is spelled out, which the compiled sums would refuse.
+    widened = _widened(array.dtype)
+    column = Column(array.shape, np.array(array, dtype=widened, order="C").reshape(-1).view(widened))
     refused = ~np.isfinite(column.values)
     if read is read_positive:
         refused |= np.signbit(column.values) | column.zeros()
@@ -148,6 +150,8 @@ def _from_pandas(value: Any) -> NDArray[Any] | None:
     if not all(isinstance(dtype, np.dtype) for dtype in declared) and value.isna().to_numpy().any():
         return None
     common = np.result_type(*dtypes)
+    if len(dtypes) > 1 and flushes_subnormals():
+        return None
     array: NDArray[Any] = value.to_numpy(dtype=common)
     # A common dtype would round long integers beside floats.
     may_round = common.kind == "f" and any(dtype.kind != "f" and dtype.itemsize == 8 for dtype in dtypes)

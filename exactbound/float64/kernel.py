@@ -106,10 +106,10 @@ def _ball_around(span: Span) -> Ball:
     low, high = span.on_grid(exp)
     # The ball is open, so the ends of the span must lie inside it.
     radius = high - low + 1 if high > low else 0
-    if radius >= EXACT_COUNTS:
-        return UNKNOWN
+    surplus = max(radius.bit_length() - _FLOAT_BITS, 0)
+    rad = math.ldexp(-(-radius >> surplus), exp + surplus)
     top, rest = divmod(low, EXACT_COUNTS)
-    return math.ldexp(top, exp + _FLOAT_BITS), math.ldexp(rest, exp), math.ldexp(radius, exp), 0.0
+    return math.ldexp(top, exp + _FLOAT_BITS), math.ldexp(rest, exp), rad, 0.0
 
 
 def _as_balls(row: bytes | bytearray) -> memoryview[float]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -64,13 +65,12 @@ def log_sum(weights: Column | None, mass: Rational, values: Column, limbs: int) 
     bits = working_bits(limbs)
     result = Span.of(0, bits)
     for place, products in sorted(multiply_up(weights, values, limbs).items()):
-        # The product of digit d is in d of the partial products.
+        # The product of digit d is in d of the partial products, which stay the same from one digit in use to the next.
         partial = power = Span.of(1, bits)
-        for digit in range(max(products), 0, -1):
-            if digit in products:
-                mantissa, exponent = products[digit]
-                partial *= Span(mantissa, mantissa, exponent, bits)
-            power *= partial
+        for digit, next_digit in pairwise([*sorted(products, reverse=True), 0]):
+            mantissa, exponent = products[digit]
+            partial *= Span(mantissa, mantissa, exponent, bits)
+            power *= partial if digit - next_digit == 1 else partial ** (digit - next_digit)
         result += elementary.log(power).scaled(8 * place)
     # Each cut lowers a logarithm by at most ε, and the weights of all the cuts add up to the mass.
     return result + shortfall(limbs) * mass.enclose(bits)

@@ -5,6 +5,7 @@ import sys
 from typing import NamedTuple
 
 from exactbound.errors import LimitExceeded, Undecided
+from exactbound.inputs import flushes_subnormals, subnormal_fault
 from exactbound.numerics.precision import compare, narrow
 from exactbound.numerics.rational import Rational, rational
 from exactbound.numerics.real import Infinite, Real
@@ -112,6 +113,8 @@ def _exactly(mantissa: int, exp: int, rounding: Rounding) -> float:
     if twos < LEAST_ULP:
         twos = LEAST_ULP
     count = rounded_shift(mantissa, twos - exp, rounding)
+    if 0 < count.bit_length() < FLOAT_BITS and twos == LEAST_ULP and flushes_subnormals():
+        raise subnormal_fault()
     if count.bit_length() + twos <= _MAX_MAGNITUDE:
         return math.ldexp(count, twos)
     toward_zero = rounding == ("down" if count > 0 else "up")

@@ -247,6 +247,9 @@ def test_exact_ties_are_settled_at_any_length(monkeypatch):
     assert eb.gaussian_kl(0, variances, 0, np.roll(variances, 1)) == Fraction(3250, 3)
     assert eb.gaussian_kl(np.arange(3000), "0.1", 0, "0.1") == 5 * sum(j * j for j in range(3000))
     assert eb.discrete_kl(np.tile([0, 1 / 256], 256), np.full(512, 1 / 512)) == eb.binary_kl(1, 0.5)
+    means, variances = np.arange(300.0), np.tile([1.0, 2.0], 150)
+    result, exact = eb.gaussian_kl(means, variances, 0, variances), sum(j * j / (1 + j % 2) for j in range(300)) / 2
+    assert result == exact == result.to_float("up") == result.to_decimal(2, "up")
     given = weights(dtype="f4")
     result = eb.gaussian_kl(*given)
     assert result == eb.gaussian_kl(*given.astype("f8")) and result == eb.gaussian_kl(*given[:, ::-1])
@@ -260,6 +263,13 @@ def test_results_that_differ_in_one_minute_number_are_told_apart(monkeypatch):
     other = mq.copy()
     other[1] = 1e-100
     assert eb.gaussian_kl(mq, vq, 0, vp) < eb.gaussian_kl(other, vq, 0, vp)
+
+
+@pytest.mark.parametrize("code", ["f4", "f8", "i8", "u8"])
+@pytest.mark.parametrize("order", ["<", ">"])
+def test_a_byte_order_that_is_spelled_out(code, order):
+    means = np.arange(300).astype(np.dtype(code).newbyteorder(order))
+    assert eb.gaussian_kl(means, 1, 0, 1) == Fraction(sum(j * j for j in range(300)), 2)
 
 
 class Tensor:

@@ -84,6 +84,13 @@ def test_one_series_holds_the_sum_over_a_cell_at_any_precision(monkeypatch, cell
                 assert found.lo <= true / arb(2) ** found.exp <= found.hi
 
 
+def test_one_series_allows_for_the_powers_that_it_rounds_down():
+    # At the anchor 0, with 40 + 12 + 3 places, the moment of the first power alone may lose 2 units for each point.
+    point = Span(1, 1, -20, 80)
+    found = close_tails.sum_in_cell(0, [(point, 1), (point, -1)], 40)
+    assert found.hi * 2.0**found.exp > 2 * 2 * 2.0**-55 * 1.43 / 3.1416**0.5
+
+
 @pytest.mark.parametrize(("cell", "t"), [(3, Span(2, 3, -5, 9)), (3, Span(3, 5, -5, 9)), (-1, Span(-1, 0, -5, 9))])
 def test_a_point_outside_its_cell_is_refused(cell, t):
     with pytest.raises(OutsideDomain):

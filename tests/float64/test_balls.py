@@ -55,8 +55,12 @@ def test_a_quotient_allows_for_each_of_its_roundings(build):
     for above, below in ((1, 0), (0, 1), (1, 1)):
         result = call(build, "divide", (1.0, above * 2.0**-20, 0.0), (1.0, below * 2.0**-20, 0.0))
         assert result[2] > (above + below + 3 * abs(above - below)) * U / 2**20 * 0.999
+    # 3·hi rounds to 1, so all that is left comes from the product's error.
     third = call(build, "divide", 1.0, 3.0)
-    assert third[2] > 4 * U * abs(third[1]) * 0.999
+    assert third[2] > 5 * U * abs(third[1]) * 0.999
+    # 49·hi rounds to 1 − U.
+    inexact = call(build, "divide", 1.0, 49.0)
+    assert inexact[2] > (5 * U * abs(inexact[1]) + U * U / 49) * 0.999
     assert not is_known(call(build, "divide", 1.0, (1.0, 0.0, 0.75)))
     assert not is_known(call(build, "divide", 1.0, (1.5e308, 1.5e308, 0.0)))
 
@@ -97,6 +101,8 @@ def test_a_rounding_is_that_of_every_point_inside_the_ball(build, rounding):
         radius = rng.choice((0, 1e-30, 1, 2, 4, rng.uniform(0, 3), spread(rng, 0, 57))) * 2.0**-55
         twos = rng.choice((0, -70, -1021, -1022, -1023, -1024, -1073, -1074, -1075, -1076, -rng.randrange(1020, 1080)))
         balls.append((hi, lo, radius, twos))
+    # These hold 0, so their sign is not known.
+    balls += [(1.0, 0.0, 1.5, -1090), (1.0, 0.0, 1.5, -1077), (-1.0, 0.0, 1.25, -1076)]
     found = rounded(build, np.array(balls), rounding)
     assert np.isfinite(found).mean() > 0.3
     for ball, answer in zip(balls, found.tolist(), strict=True):
@@ -126,10 +132,10 @@ def test_numbers_cross_to_balls_and_back_with_nothing_lost():
     rng = random.Random(0)
     for _ in range(500):
         low = rng.choice((-1, 1)) * rng.getrandbits(rng.choice((3, 60, 106, 107, 130)))
-        span = Span(low, low + rng.choice((0, 0, 1, 1000, 2**60)), rng.randrange(-700, 600), 140)
-        if is_known(ball := ball_of(span)):
-            assert all(holds(ball, end) if ball[2] else middle(ball) == end for end in ends(span))
-            back = ends(span_of(ball))
-            assert back[0] <= min(corners(ball)) and max(corners(ball)) <= back[1]
+        span = Span(low, low + rng.choice((0, 0, 1, 1000, rng.getrandbits(100))), rng.randrange(-700, 600), 140)
+        ball = ball_of(span)
+        assert all(holds(ball, end) if ball[2] else middle(ball) == end for end in ends(span))
+        back = ends(span_of(ball))
+        assert back[0] <= min(corners(ball)) and max(corners(ball)) <= back[1]
     assert ball_of(rational(1, 2)) == (0.5, 0, 0, 0)
-    assert ball_of(2**53 + 1) is ball_of(rational(3, 1, -1100)) is ball_of(Span(1, 2**70 + 2, 0, 80)) is UNKNOWN
+    assert ball_of(2**53 + 1) is ball_of(rational(3, 1, -1100)) is UNKNOWN

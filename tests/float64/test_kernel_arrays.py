@@ -12,6 +12,7 @@ import tracemalloc
 import warnings
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,7 @@ from stress.kernel_comparison import using
 from tests.balls import each_build, needs_kernel
 
 pytestmark = needs_kernel
+on_x86 = pytest.mark.skipif(platform.machine() != "x86_64" or platform.libc_ver()[0] != "glibc", reason="sets MXCSR")
 
 K = np.arange(0, 60, 5)
 ODD_FLOATS = [0.0, -0.0, 1.0, -1.0, 0.5, 1.5, 3.0, 5e-324, -5e-324, 1e-310, 1 - 2.0**-53, 1 + 2.0**-52, 1e15, 1e16]
@@ -116,6 +118,12 @@ def test_integers_that_no_float_holds_are_not_rounded(dtype):
     assert is_same_without_the_kernel("binomial_upper", k=3, m=[10**30, 10**400, 10], delta=0.05)
     assert is_same_without_the_kernel("gaussian_tail", x=[np.float32(0.1), 10**400, np.int64(-(2**63)), np.int8(3)])
     assert np.isnan(compiled.exact_floats(odd)).all()
+
+
+def test_a_count_that_is_only_near_a_whole_number_has_no_result():
+    assert np.isnan(
+        balls_of(kernel.active, "binomial_cdf", np.array([[1, 1e-20, 0, 0]]), *np.array([[3], [0.3]]))[0, 0]
+    )
 
 
 def test_a_long_double_is_not_rounded():
@@ -268,7 +276,7 @@ def control_bits(added):
 
 
 @each_build
-@pytest.mark.skipif(platform.machine() != "x86_64" or platform.libc_ver()[0] != "glibc", reason="sets MXCSR")
+@on_x86
 @pytest.mark.parametrize("mode", [0x2000, 0x4000, 0x6000, 0x8040], ids=["down", "up", "toward zero", "flush to zero"])
 def test_the_caller_s_floating_point_mode_changes_nothing_and_is_kept(build, mode, engine_rows):
     x = np.linspace(0.1, 38.4, 400)
@@ -277,6 +285,25 @@ def test_the_caller_s_floating_point_mode_changes_nothing_and_is_kept(build, mod
         found = arrays.gaussian_tail(x)
     assert found.tobytes() == expected.tobytes() and 0 < found[-1] < 1e-320
     assert not engine_rows
+
+
+@on_x86
+def test_a_subnormal_is_refused_and_never_misread_while_the_processor_flushes():
+    double, single = np.array([1e-310, 0.5]), np.array([1e-40, 0.5], "f4")
+    frame = pd.DataFrame({"a": np.repeat(single, 150), "b": np.zeros(300)})
+    calls = [
+        *(partial(arrays.binomial_sf, 0, 10, p) for p in (double, single, list(single), double.tolist())),
+        *(partial(exactbound.binomial_sf, 0, 10, p) for p in (double[0], single[0], 1e-310)),
+        *(partial(exactbound.gaussian_kl, means, 1, 0, 1) for means in (double, single, frame)),
+        partial(float, exactbound.binomial_upper(0, 1, "1e-310").complement()),
+        partial(exactbound.gaussian_tail(40).to_float, "up"),
+    ]
+    with control_bits(0x8040):
+        for call in calls:
+            with pytest.raises(ArithmeticError, match="flushes such floats to 0"):
+                call()
+        assert arrays.binomial_sf(0, 10, np.array([0, -0.0], "f4")).tolist() == [0, 0]
+        assert float(exactbound.gaussian_tail(40)) == 0
 
 
 @pytest.mark.parametrize(

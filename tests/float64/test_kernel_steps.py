@@ -4,6 +4,7 @@ import math
 import random
 import re
 from fractions import Fraction
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -100,13 +101,14 @@ def test_the_series_refuse_arguments_beyond_their_proofs(build):
 def test_the_series_allow_for_their_roundings_and_their_rests(build):
     x = 2.0**-10
     assert call(build, "small_expm1", x)[2] > 2.03 * U * x**3
+    assert call(build, "small_expm1", (x, x * 2.0**-54, 0.0))[2] > 2.55 * U * x**3
     assert call(build, "atanh_series", 2.0**-60)[2] > 2.0**-120 / 3
     assert call(build, "small_expm1", (x, 0.0, x / 4))[2] > x / 4 + (x + x / 4) ** 2 * x / 4
 
 
-def fraction_at(k, m, p, first):
+def fraction_at(k, m, p, first, last=None):
     gap, value = m * p - k, None
-    for j in range(max(k, first), first - 1, -1):
+    for j in range(max(k, first) if last is None else last, first - 1, -1):
         value = gap + j * (2 - p) + ((j + 1) * (k - j) * (1 - p) / value if value is not None else 0)
     return value
 
@@ -142,12 +144,13 @@ def test_the_fraction_holds_its_value_from_any_start(build, name, bits):
 @each_build
 def test_a_fraction_that_has_not_settled_is_wide_or_unknown(build):
     k, m = 10**7, 2 * 10**7
-    for score in (0.001, 0.1, 0.2, 0.3):
+    for score in (0.001, 0.02, 0.05, 0.1, 0.2, 0.3):
         p = 0.5 + score / math.sqrt(4 * m)
         below = oracles.tails(k, m, in_arb(p), 1 - in_arb(p), 200)[0]
         hazard = (m - k) * in_arb(p) * oracles.term(k, m, in_arb(p), 1 - in_arb(p)) / below
+        far = call(build, "far_fraction", k, m, *coin(p), 257)
         result = call(build, "fraction", k, m, *coin(p), 0)
-        assert not is_known(result) or holds(result, hazard)
+        assert holds(result, hazard) if far[2] < far[0] * 2.0**-20 else not is_known(result)
         assert holds(
             call(build, "far_fraction", k, m, *coin(p), 1), k * (1 - in_arb(p)) / (hazard - (m * in_arb(p) - k))
         )
@@ -158,11 +161,16 @@ def test_the_fraction_allows_for_its_roundings_and_checks_its_ranges(build):
     # At k = 0 it ends after one step in pairs, or two in doubles.
     assert good_bits(call(build, "fraction", 0, 8, *coin(0.5), 0)) < 88
     assert 1 / 2 ** good_bits(call(build, "far_fraction", 0, 8, *coin(0.5), 1)) > 29 * U
-    # So far out one step is enough, and the far end moves the result by 2^−58 or so, in doubles.
-    k, m, p = 2, 2**30, Fraction(1, 2)
-    first = m * p - k + k * (1 - p) / (m * p - k + 2 - p)
-    far, result = call(build, "far_fraction", k, m, *coin(0.5), 2), call(build, "fraction", k, m, *coin(0.5), 0)
-    assert result[2] > abs(fraction_at(k, m, p, 0) - first) * (42 * U + Fraction(far[2] / far[0]))
+    # The first steps go on until two convergents agree to 2^−26. The far end moves the last by this much, in doubles.
+    k, m, p = 300, 660, Fraction(1, 2)
+    convergents = [fraction_at(k, m, p, 0, last) for last in range(60)]
+    steps = next(j for j in range(1, 60) if abs(convergents[j] / convergents[j - 1] - 1) < 2.0**-26)
+    move = abs(fraction_at(k, m, p, 0) - convergents[steps])
+    far = call(build, "far_fraction", k, m, *coin(p), steps + 1)
+    assert call(build, "fraction", k, m, *coin(p), 0)[2] > move * (22 * steps * U + Fraction(far[2] / far[0]))
+    # A relative 2^−60 in q is a third of that in 1 + q.
+    result = call(build, "fraction", 0, 8, 0.5, (0.5, 0.0, 2.0**-61), 0)
+    assert result[2] / result[0] > 2 * 2 * (4 / 3) * 2.0**-60
     assert not is_known(call(build, "fraction", 3, 8, *coin(0.5, 2.0**-40), 0))
     assert not is_known(call(build, "fraction", 4, 8, *coin(0.51), 0))
 
@@ -184,6 +192,11 @@ def test_the_series_to_a_further_point_allows_for_the_terms_left_out(build):
     # With k = 0 the fraction is exact, the hazard is m·p, and the coefficients are those of (1 − βv)^(m−1).
     m, p, u = 1000, 0.5, 2.0**-89
     assert call(build, "inverse_hazard_by_series", 0, m, p, u)[2] > 2 * (m - 1) * p * u / (m * p)
+    # Further along, both the area and the density leave terms out.
+    m, u = 2**50, 2.0**-47
+    sizes = [math.comb(m - 1, j) * Fraction(p * u) ** j for j in range(60)]
+    left_out = next(a + b for a, b in pairwise(sizes) if a + b < 2.0**-78)
+    assert call(build, "inverse_hazard_by_series", 0, m, p, u)[2] > 1.99 * left_out * (u + 1 / (m * p))
     # Here the series ends after two terms, but nothing shows that.
     assert not is_known(call(build, "inverse_hazard_by_series", 0, 2, 0.75, 1.0))
 
@@ -236,6 +249,22 @@ def test_the_kl_inverse_holds_its_root_from_a_poor_anchor(build):
 
 
 @each_build
+def test_each_inverse_allows_for_the_whole_bend_of_its_function(build):
+    def share_of_lemma(result, anchor, root, slope, bend):
+        u = abs(root - anchor) / (anchor * (1 - anchor))
+        return result[2] / (anchor * (1 - anchor) * 2 * (slope**2 + bend) * u**3)
+
+    for k, m, p in ((1, 3, 0.75), (30, 33, 0.93), (3, 33, 0.11)):
+        level, anchor = oracles.tails(k, m, in_arb(p), 1 - in_arb(p), 200)[0].log(), p + 1e-6
+        bend = (k + 1) * (1 - p) ** 2 + (m - k) * p**2
+        result = call(build, "limit_from", k, m, near(level), anchor)
+        assert share_of_lemma(result, anchor, p, m * p - k - p, bend) > 0.99
+    q, p = 0.25, 0.5
+    budget = oracles.coin_divergence((arb(q), 1 - arb(q)), (arb(p), 1 - arb(p)))
+    assert share_of_lemma(call(build, "kl_root_from", q, near(budget), p + 1e-6), p + 1e-6, p, 1, 2) > 0.99
+
+
+@each_build
 def test_the_gaussian_inverse_holds_its_root_from_a_poor_anchor(build):
     rng = random.Random(0)
     for _ in range(200):
@@ -279,6 +308,7 @@ def test_roots_that_need_no_anchor_are_as_near_to_the_end_as_is_said(build):
             assert holds(result, 1 - arb(-nats).exp())
         for result in (call(build, "limit_below", 1, 1, -nats), call(build, "kl_lower", 1, nats)):
             assert holds(result, arb(-nats).exp()) if is_known(result) else 620 < nats <= 764
+    assert holds(call(build, "limit_above", 0, 10, -200), 1 - arb(-20).exp())
     for x in range(10, 70):
         true = oracles.gaussian_tail(arb(x))
         assert holds(result := call(build, "gaussian_tail", -x), 1 - true) or (true < 2.0**-1000 and middle(result) < 1)

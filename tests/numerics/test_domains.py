@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
+import numpy as np
 import pytest
 from flint import arb
 
@@ -19,7 +20,9 @@ from exactbound.distributions.binomial import p_values, xi
 from exactbound.distributions.binomial import recipes as tails
 from exactbound.distributions.gaussian import mean_tail as normal_mean
 from exactbound.distributions.gaussian import recipes as normal
+from exactbound.distributions.kl import coordinate_terms, long_recipes
 from exactbound.distributions.kl import recipes as divergences
+from exactbound.float64.columns import Column
 from exactbound.numerics import domains, real, steps
 from exactbound.numerics import expressions as ex
 from exactbound.numerics.precision import compare, narrow
@@ -112,6 +115,38 @@ def counted(sign):
     return draw
 
 
+def column(rng, least):
+    values = [rng.randint(least, 3) for _ in range(2)]
+    return Drawn(Column((2,), np.array(values)), list(map(arb, values)))
+
+
+def gaussian_parts(rng):
+    """Two coordinates. Reading has checked the signs of a column, so only scalars may be out of their domain."""
+    parts = [column(rng, least) if rng.random() < 0.6 else exact(rng.randint(1, 6), 2) for least in (-2, 1, -2, 1)]
+    values = [part.value if isinstance(part.value, list) else [part.value] * 2 for part in parts]
+    return Drawn([part.given for part in parts], list(zip(*values, strict=True)))
+
+
+def weight(rng):
+    return exact(rng.randint(0, 5), 4)
+
+
+def mass(rng):
+    return exact(rng.randint(1, 5), 4)
+
+
+def columns_and_sums(rng):
+    """All four arguments at once, since the sums must be those of the columns."""
+    a, b = column(rng, 1), column(rng, 1)
+    return [a, exact(int(a.given.values.sum())), b, exact(int(b.given.values.sum()))]
+
+
+def pairs_and_sums(rng):
+    a, mass_a, b, mass_b = columns_and_sums(rng)
+    pairs = list(zip(a.given.numbers, b.given.numbers, strict=True))
+    return [Drawn(pairs, list(zip(a.value, b.value, strict=True))), mass_a, mass_b]
+
+
 def are_probabilities(*values):
     return all(0 <= x <= 1 for x in values)
 
@@ -164,6 +199,20 @@ def upper_limit(k, m, level):
 def masses(pairs):
     valid = all(x > 0 and x.is_finite() for pair in pairs for x in pair)
     return sum((b - a - a * (b / a).log() for a, b in pairs), arb(0)) if valid else NAN
+
+
+def gaussians(coordinates, _=None):
+    if not all(vq > 0 and vp > 0 and (mq + vq + mp + vp).is_finite() for mq, vq, mp, vp in coordinates):
+        return NAN
+    return sum(((mq - mp) ** 2 / vp + vq / vp - 1 - (vq / vp).log() for mq, vq, mp, vp in coordinates), arb(0)) / 2
+
+
+def unnormalised(pairs):
+    return sum((b if a == 0 else masses([(a, b)]) for a, b in pairs), arb(0))
+
+
+def normalised(pairs, mass_a, mass_b):
+    return masses([(a / mass_a, b / mass_b) for a, b in pairs])
 
 
 def coins(q, p):
@@ -274,6 +323,14 @@ CONSTRUCTORS = {
     divergences.budget_for: ((whole, number, number, number), budget_for),
     divergences.mass_divergence: ((several(number, number),), masses),
     divergences.MassDivergence: ((several(number, number),), masses),
+    coordinate_terms.gaussian_terms: ((several(number, number, number, number),), gaussians),
+    coordinate_terms.unnormalised_kl: ((several(weight, mass),), unnormalised),
+    coordinate_terms.normalised_afterwards: (pairs_and_sums, normalised),
+    long_recipes.long_gaussian: ((gaussian_parts, lambda _: Drawn(2, 2)), gaussians),
+    long_recipes.long_discrete: (
+        columns_and_sums,
+        lambda a, mass_a, b, mass_b: normalised(zip(a, b, strict=True), mass_a, mass_b),
+    ),
     catoni.catoni_limit: ((number,) * 3, catoni_limit),
     catoni.CatoniRatio: ((number,) * 3, catoni_ratio),
     normal.upper_tail: (ONE_NUMBER, gaussian_tail),
@@ -349,7 +406,7 @@ def test_a_constructor_raises_or_agrees_with_arb(constructor, fine_arb):
     rng, judged = Random(0), 0
     kinds, oracle = CONSTRUCTORS[constructor]
     for _ in range(150):
-        arguments = [kind(rng) for kind in kinds]
+        arguments = kinds(rng) if callable(kinds) else [kind(rng) for kind in kinds]
         try:
             recipe = constructor(*(each.given for each in arguments))
         except (OutsideDomain, Undecided, ZeroDivisionError):

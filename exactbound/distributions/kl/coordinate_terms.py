@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from exactbound.distributions.kl.recipes import mass_divergence
+from exactbound.numerics.domains import is_positive
 from exactbound.numerics.expressions import add, divide, log, multiply, subtract, total
 from exactbound.numerics.precision import compare
 from exactbound.numerics.rational import HALF, ONE, ZERO, Rational
-from exactbound.numerics.real import Real
+from exactbound.numerics.real import Real, require_finite
+from exactbound.numerics.span import OutsideDomain
 from exactbound.numerics.sums import SHORT_BITS, SHORT_TERMS
 
 _DIVIDED_BITS = 1 << 23
@@ -14,6 +16,10 @@ _DIVIDED_BITS = 1 << 23
 
 def gaussian_terms(coordinates: Sequence[tuple[Real, ...]]) -> Real:
     """The divergence between Gaussians, from (μq, vq, μp, vp) for each coordinate."""
+    for mq, _, mp, vp in coordinates:
+        require_finite(mq, mp)
+        if not is_positive(vp):
+            raise OutsideDomain("a variance must be finite and above 0")
     # 2·KL = Σ (μq − μp)²/vp + (r − 1 − ln r), with r = vq/vp.
     shifts = ((subtract(mq, mp), vp) for mq, _, mp, vp in coordinates)
     means = total(divide(multiply(shift, shift), vp) for shift, vp in shifts)

@@ -28,7 +28,7 @@ from exactbound.numerics.expressions import add, divide, multiply, subtract, tot
 from exactbound.numerics.precision import compare, separated
 from exactbound.numerics.rational import HALF, ONE, ZERO, Rational, rational
 from exactbound.numerics.real import INFINITY, Real
-from exactbound.numerics.span import Span
+from exactbound.numerics.span import Imprecise, Span
 
 # A scalar stands for every coordinate.
 Part: TypeAlias = Column | Real
@@ -43,6 +43,8 @@ _SPARE_BITS = 80
 _MOST_CANCELLED_BITS = 4500
 # Exact terms take about a second for each 10,000 distinct coordinates.
 _MOST_EXACT_TERMS = 1 << 16
+# More are expanded only for a number that agrees to this many bits, and so is all but surely equal.
+_TIE_BITS = 2500
 
 
 def long_gaussian(parts: Sequence[Part], size: int) -> Real:
@@ -56,7 +58,7 @@ def long_gaussian(parts: Sequence[Part], size: int) -> Real:
     same_variances = _agree(variance_q, variance_p)
     if same_variances and _agree(mean_q, mean_p):
         return ZERO
-    return LongGaussian((mean_q, variance_p, mean_p, variance_p) if same_variances else collapsed, size)
+    return _LongGaussian((mean_q, variance_p, mean_p, variance_p) if same_variances else collapsed, size)
 
 
 def long_discrete(q: Column, mass_q: Rational, p: Column, mass_p: Rational) -> Real:
@@ -65,10 +67,10 @@ def long_discrete(q: Column, mass_q: Rational, p: Column, mass_p: Rational) -> R
         return INFINITY
     if are_proportional(q, mass_q, p, mass_p):
         return ZERO
-    return LongDiscrete((q, p, mass_q, mass_p), q.size)
+    return _LongDiscrete((q, p, mass_q, mass_p), q.size)
 
 
-class LongDivergence(Real):
+class _LongDivergence(Real):
     """A sum over the coordinates of its parts, which is above 0."""
 
     def __init__(self, parts: tuple[Part, ...], size: int) -> None:
@@ -96,15 +98,20 @@ class LongDivergence(Real):
         return best[1].at(bits + _GUARD)
 
     def expanded(self) -> Real:
-        return self if self._exact is None else self._exact
+        return self._exact if self._has_few_terms else self
 
     def settle(self, other: Real) -> int | None:
         if isinstance(other, Rational) and self._best is not None:
             span = self._best[1]
-            return separated(span, other.enclose(span.bits))
-        if not isinstance(other, type(self)) or self.size != other.size or self._ranges_differ(other):
+            if (sign := separated(span, other.enclose(span.bits))) is not None:
+                return sign
+        if self._is_rearranged(other):
+            return 0
+        try:
+            sign = separated(self.enclose(_TIE_BITS), other.enclose(_TIE_BITS))
+        except Imprecise:
             return None
-        return 0 if self._in_order() == other._in_order() else None
+        return compare(self._exact, other) if sign is None else sign
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, type(self)) or self.size != other.size:
@@ -134,30 +141,38 @@ class LongDivergence(Real):
                 return max(good, bits), span
             limbs += (wanted - good) // 64 + 1 if good > 0 else limbs
 
-    def _ranges_differ(self, other: LongDivergence) -> bool:
-        """Whether the least or the greatest numbers differ, which spares a sort."""
+    def _is_rearranged(self, other: Real) -> bool:
+        if not isinstance(other, type(self)) or self.size != other.size:
+            return False
+        # The least and the greatest numbers often spare a sort.
         ends = [[(each.values.min(), each.values.max()) for each in side._columns] for side in (self, other)]
-        return ends[0] != ends[1]
+        return ends[0] == ends[1] and self._in_order() == other._in_order()
 
     def _order(self) -> NDArray[np.intp]:
         return np.lexsort([each.values for each in self._columns])
 
-    def _in_order(self) -> LongDivergence:
+    def _in_order(self) -> _LongDivergence:
         order = self._order()
         return type(self)(
             tuple(each.taken(order) if isinstance(each, Column) else each for each in self.parts), self.size
         )
 
-    @cached_property
-    def _exact(self) -> Real | None:
-        """Equal coordinates share a term, so long arrays of a few values are affordable too."""
-        if any(len(np.unique(each.bits[: 2 * _MOST_EXACT_TERMS])) > _MOST_EXACT_TERMS for each in self._columns):
-            return None
+    def _runs(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """An order of the coordinates, and where each run of equal ones starts in it."""
         order = self._order()
         changes = np.logical_or.reduce([np.diff(each.bits[order]) != 0 for each in self._columns])
-        starts = np.flatnonzero(np.concatenate(([True], changes)))
-        if len(starts) > _MOST_EXACT_TERMS:
-            return None
+        return order, np.flatnonzero(np.concatenate(([True], changes)))
+
+    @cached_property
+    def _has_few_terms(self) -> bool:
+        if any(len(np.unique(each.bits[: 2 * _MOST_EXACT_TERMS])) > _MOST_EXACT_TERMS for each in self._columns):
+            return False
+        return len(self._runs()[1]) <= _MOST_EXACT_TERMS
+
+    @cached_property
+    def _exact(self) -> Real:
+        """Equal coordinates share a term, so long arrays of a few values are affordable too."""
+        order, starts = self._runs()
         numbers = [
             each.taken(order[starts]).numbers if isinstance(each, Column) else [each] * len(starts)
             for each in self.parts
@@ -168,7 +183,7 @@ class LongDivergence(Real):
         return total(multiply(rational(count), self.terms_of(each)) for count, each in by_count.items()).expanded()
 
 
-class LongGaussian(LongDivergence):
+class _LongGaussian(_LongDivergence):
     """Its parts are μq, vq, μp and vp. Variances that are equal throughout are one object."""
 
     def span_at(self, limbs: int) -> Span:
@@ -197,7 +212,7 @@ class LongGaussian(LongDivergence):
         return elementary.log(variance.enclose(working_bits(limbs))) * self.size
 
 
-class LongDiscrete(LongDivergence):
+class _LongDiscrete(_LongDivergence):
     """Its parts are the masses a and b, and their sums A and B."""
 
     def span_at(self, limbs: int) -> Span:

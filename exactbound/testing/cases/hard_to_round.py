@@ -7,8 +7,10 @@ The continued fraction of b gives a j that makes this nearly whole. The search o
 import math
 
 from exactbound.declarations.definitions import Definition
-from exactbound.numerics.real import Infinite
+from exactbound.errors import LimitExceeded
+from exactbound.numerics.real import Infinite, Real
 from exactbound.numerics.span import Imprecise, Span
+from exactbound.results.binary import rounded_binary
 from exactbound.testing.calls import Arguments, recipe_at
 
 # A hard case lies within 2^−HARDNESS ulps of a point where some rounding changes.
@@ -16,7 +18,7 @@ HARDNESS = 14
 
 _REACH = 1 << 16
 _FRACTION_BITS = 48
-_SEARCH_BITS = 80
+_SEARCH_BITS, _GUARD = 76, 16
 
 
 def harden(function: Definition, arguments: Arguments, moved: int) -> Arguments | None:
@@ -33,12 +35,18 @@ def harden(function: Definition, arguments: Arguments, moved: int) -> Arguments 
     if any(isinstance(recipe, Infinite) for recipe in recipes):
         return None
     try:
-        here, there = (recipe.enclose(_SEARCH_BITS) for recipe in recipes)
-    except Imprecise:
+        here, there = map(_leading_bits, recipes)
+    except (Imprecise, LimitExceeded):
         return None
     grid = here.magnitude - 54 - _FRACTION_BITS
     a = here.on_grid(grid)[0]
     return at(_nearly_whole(a, (there.on_grid(grid)[0] - a) // _REACH))
+
+
+def _leading_bits(recipe: Real) -> Span:
+    """Correctly rounded, since the ends of a span depend on whether the compiled kernel is there."""
+    count, twos = rounded_binary(recipe, recipe.enclose(_SEARCH_BITS + _GUARD), _SEARCH_BITS, "down")
+    return Span(count, count, twos, _SEARCH_BITS)
 
 
 def _nearly_whole(a: int, b: int) -> int:
