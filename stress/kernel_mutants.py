@@ -120,7 +120,7 @@ _LIMITS = [
     without("(k + 1) * q * q + (m - k) * p * p", " + (m - k) * p * p"),
     Mutant("subtract(at.gap, anchor.p)", "at.gap"),
     Mutant("times(exactly(m - k), -nats)", "exactly(-nats + 0 * (m - k))"),
-    Mutant("plus(log_level, 1)", "log_level", "For k < 2^53, p^k is above 1 − 2^−148, and the ball has more room."),
+    Mutant("plus(log_level, 1)", "log_level", "p^k is above 1 − 2^−148, which the results have room for."),
 ]
 
 _KL = [
@@ -146,7 +146,7 @@ _PUBLIC = [
     without("x[1].hi >= 0 && x[0].hi <= x[1].hi", " && x[0].hi <= x[1].hi"),
     Mutant("&& is_coin(coin);", "&& (is_coin(coin) || 1);"),
     without("x[1].hi >= 1 && 0 <= x[0].hi", "x[1].hi >= 1 && "),
-    without(" && is_known(x[2])", " && is_known(x[2])"),
+    without(" && is_known(x[2])", " && is_known(x[2])", "A bad level has a NaN radius, which module.c refuses too."),
     Mutant("equals(x[0], 1) || is_positive(one_minus(x[0]))", "1"),
     Mutant("return is_not_negative(x[0]) ?", "return 1 ?"),
     without(" && size(x[0]) < LONGEST_CODE", " && size(x[0]) < LONGEST_CODE"),

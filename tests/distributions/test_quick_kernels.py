@@ -10,6 +10,7 @@ import pytest
 from flint import arb
 
 from exactbound.distributions.binomial.kernels import close_root, fraction, stirling, xi_series
+from exactbound.distributions.binomial.kernels.tail_root import tail_root
 from exactbound.distributions.kl.kernels import narrowed_root
 from exactbound.numerics.span import OutsideDomain, Span
 from stress import oracles
@@ -133,6 +134,13 @@ def test_the_linear_step():
             assert holds(found, least - eta * reach) and holds(found, most + eta * reach)
     assert judged > 500
     assert close_root.step_for(Span(1, 1, -2, 8), 0, 0) is None
+
+
+def test_a_distant_anchor_or_very_few_bits_raise_nothing():
+    assert close_root.root_from(3, 2**53 - 2, Span(1, 1, -4, 60), 2**20 // 14, 20, 60) is None
+    for bits in range(1, 7):
+        root = tail_root(5, 100, Span(1, 1, -4, 12), Span(15, 15, -4, 12), bits)[0]
+        assert oracles.exact_tail(5, 100, ends(root)[1]) <= Fraction(1, 16) <= oracles.exact_tail(5, 100, ends(root)[0])
 
 
 def test_the_root_from_any_anchor(coarse_kernel, monkeypatch):

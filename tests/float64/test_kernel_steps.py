@@ -143,7 +143,7 @@ def test_the_fraction_holds_its_value_from_any_start(build, name, bits):
 
 @each_build
 def test_a_fraction_that_has_not_settled_is_wide_or_unknown(build):
-    k, m = 10**7, 2 * 10**7
+    k, m = 10**11, 2 * 10**11
     for score in (0.001, 0.02, 0.05, 0.1, 0.2, 0.3):
         p = 0.5 + score / math.sqrt(4 * m)
         below = oracles.tails(k, m, in_arb(p), 1 - in_arb(p), 200)[0]
@@ -249,7 +249,7 @@ def test_the_kl_inverse_holds_its_root_from_a_poor_anchor(build):
 
 
 @each_build
-def test_each_inverse_allows_for_the_whole_bend_of_its_function(build):
+def test_each_root_allows_for_the_whole_bend_of_its_function(build):
     def share_of_lemma(result, anchor, root, slope, bend):
         u = abs(root - anchor) / (anchor * (1 - anchor))
         return result[2] / (anchor * (1 - anchor) * 2 * (slope**2 + bend) * u**3)

@@ -204,7 +204,8 @@ def masses(pairs):
 def gaussians(coordinates, _=None):
     if not all(vq > 0 and vp > 0 and (mq + vq + mp + vp).is_finite() for mq, vq, mp, vp in coordinates):
         return NAN
-    return sum(((mq - mp) ** 2 / vp + vq / vp - 1 - (vq / vp).log() for mq, vq, mp, vp in coordinates), arb(0)) / 2
+    means = sum(((mq - mp) * (mq - mp) / vp for mq, _, mp, vp in coordinates), arb(0))
+    return (means + masses([(arb(1), vq / vp) for _, vq, _, vp in coordinates])) / 2
 
 
 def unnormalised(pairs):

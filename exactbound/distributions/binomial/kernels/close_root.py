@@ -24,8 +24,9 @@ def close_root(k: int, m: int, level: Span, bits: int) -> tuple[Span, Span] | No
     hit = sum(guess.on_grid(-places)) >> 1
     if not k << places < m * hit < m << places:
         return None
-    root = root_from(k, m, level, hit, places, bits - _SHORTFALL)
-    if root is None or not (root[0].has_bits(bits - _SHORTFALL) and root[1].has_bits(bits - _SHORTFALL)):
+    needed = max(bits - _SHORTFALL, 1)
+    root = root_from(k, m, level, hit, places, needed)
+    if root is None or not (root[0].has_bits(needed) and root[1].has_bits(needed)):
         return None
     return root
 
@@ -42,6 +43,8 @@ def root_from(k: int, m: int, level: Span, hit: int, places: int, bits: int) -> 
     if found is None:
         return None
     term = term_at(k, m, hit, places, tail_bits + 4)
+    if term.lo <= 0:
+        return None
     # Moving to p + pqu lowers the tail by (m − k)·p·Pr[X = k]·∫g, for g(v) = (1 + qv)^k·(1 − pv)^n.
     weight = (m - k) * hit
     area = found - level / Span(term.lo * weight, term.hi * weight, term.exp - places, bits + 12)
