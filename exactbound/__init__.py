@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING
 
 from exactbound.bounds.holdout import binomial_interval, binomial_lower, binomial_upper
 from exactbound.bounds.occam import occam_interval, occam_lower, occam_upper
-from exactbound.bounds.pac_bayes import pac_bayes_upper
-from exactbound.bounds.planning import max_errors, sample_size
 from exactbound.bounds.priors import microchoice_prior, size_prior
 from exactbound.distributions.binomial.functions import (
     binomial_cdf,
@@ -19,7 +17,6 @@ from exactbound.distributions.binomial.functions import (
     binomial_pvalue,
     binomial_sf,
 )
-from exactbound.distributions.gaussian.functions import gaussian_isf, gaussian_tail
 from exactbound.distributions.kl.functions import binary_kl, kl_budget, kl_lower, kl_upper
 from exactbound.errors import InvalidInput, LimitExceeded, Undecided
 from exactbound.results import elementary as math
@@ -87,8 +84,11 @@ _LATER = {
     "bounds.difference": ["difference_interval", "difference_lower", "difference_upper", "mcnemar_pvalue"],
     "bounds.loss": ["loss_interval", "loss_lower", "loss_upper"],
     "bounds.margin": ["margin_upper"],
+    "bounds.pac_bayes": ["pac_bayes_upper"],
+    "bounds.planning": ["max_errors", "sample_size"],
     "bounds.reported_rates": ["error_counts"],
     "bounds.train_test": ["train_test_upper"],
+    "distributions.gaussian.functions": ["gaussian_isf", "gaussian_tail"],
     "distributions.kl.many_coordinates": ["discrete_kl", "gaussian_kl"],
 }
 
@@ -99,8 +99,11 @@ if TYPE_CHECKING:
     from exactbound.bounds.difference import difference_interval, difference_lower, difference_upper, mcnemar_pvalue
     from exactbound.bounds.loss import loss_interval, loss_lower, loss_upper
     from exactbound.bounds.margin import margin_upper
+    from exactbound.bounds.pac_bayes import pac_bayes_upper
+    from exactbound.bounds.planning import max_errors, sample_size
     from exactbound.bounds.reported_rates import error_counts
     from exactbound.bounds.train_test import train_test_upper
+    from exactbound.distributions.gaussian.functions import gaussian_isf, gaussian_tail
     from exactbound.distributions.kl.many_coordinates import discrete_kl, gaussian_kl
 else:
 

@@ -11,6 +11,7 @@ from exactbound.bounds.occam import OCCAM
 from exactbound.bounds.pac_bayes import PAC_BAYES
 from exactbound.declarations.definitions import DECLARED as DECLARED
 from exactbound.declarations.definitions import Definition
+from exactbound.distributions.gaussian import functions as _gaussian  # noqa: F401
 
 # Those that have test vectors, and can be audited.
 FUNCTIONS = {name: each for name, each in sorted(DECLARED.items()) if isinstance(each, Definition) and each.audited}

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import math
-import struct
-from array import array
 from typing import NamedTuple, TypeAlias
 
 from exactbound.numerics.real import Infinite, Real
@@ -13,7 +11,7 @@ from exactbound.numerics.span import Imprecise, Span
 # hi, lo, rad and twos: the numbers x·2^twos with |x − hi − lo| < rad, or hi + lo alone if rad = 0.
 Ball: TypeAlias = tuple[float, float, float, float]
 # A tuple is a further call: a function's name and its operands.
-Operand: TypeAlias = "int | float | Span | Real | tuple[str, *tuple[Operand, ...]]"
+Operand: TypeAlias = "int | Span | Real | tuple[str, *tuple[Operand, ...]]"
 
 UNKNOWN: Ball = (math.nan, math.nan, math.nan, 0.0)
 # Every whole number below this is a float.
@@ -23,7 +21,6 @@ BALL_BITS = 112
 
 _FLOAT_BITS = 53
 _MAX_MAGNITUDE = 900
-_ROW = struct.Struct("4d")
 
 
 class Kernel(NamedTuple):
@@ -56,26 +53,17 @@ def span_at(name: str, *operands: Operand, bits: int) -> Span | None:
 def _ball_at(name: str, *operands: Operand) -> Ball:
     if active is None:
         return UNKNOWN
-    columns = [
-        array("d", (each,)) if type(each) is int and 0 <= each < EXACT_COUNTS else _as_balls(_ROW.pack(*ball_of(each)))
-        for each in operands
-    ]
-    row = bytearray(_ROW.size)
-    active.enclose(name, _as_balls(row), *columns)
-    return _ROW.unpack(row)
+    return _kernel.enclose_one(active.fused, name, tuple(map(ball_of, operands)))
 
 
 def ball_of(number: Operand) -> Ball:
     """A ball that holds the number, or UNKNOWN if it is out of range. No step here rounds a float."""
-    if isinstance(number, Span):
-        return _ball_around(number)
-    if isinstance(number, float):
-        return number, 0.0, 0.0, 0.0
     if isinstance(number, int):
         return (float(number), 0.0, 0.0, 0.0) if abs(number) < EXACT_COUNTS else UNKNOWN
+    if isinstance(number, Span):
+        return _ball_around(number)
     if isinstance(number, tuple):
-        ball = _ball_at(*number)
-        return UNKNOWN if ball[3] else ball
+        return _ball_at(*number)
     if isinstance(number, Infinite):
         return math.inf * number.sign, 0.0, 0.0, 0.0
     try:
@@ -112,14 +100,10 @@ def _ball_around(span: Span) -> Ball:
     return math.ldexp(top, exp + _FLOAT_BITS), math.ldexp(rest, exp), rad, 0.0
 
 
-def _as_balls(row: bytes | bytearray) -> memoryview[float]:
-    return memoryview(row).cast("d", (1, 4))
-
-
 def _working_build() -> Kernel | None:
     for build in builds():
         try:
-            build.round("up", memoryview(bytearray(8)).cast("d"), _as_balls(bytes(_ROW.size)))
+            _kernel.enclose_one(build.fused, "add", (UNKNOWN, UNKNOWN))
         except FloatingPointError:
             continue
         return build

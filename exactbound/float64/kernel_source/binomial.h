@@ -63,9 +63,9 @@ INLINE Fraction hazard_fraction(const Point *at) {
     return (Fraction){at->gap, tidy(plus(at->coin.rest, 1)), at->coin.rest, at->k + 1, 1};
 }
 
-static Ball hazard_by_fraction(const Point *at) {
+static Ball hazard_by_fraction(const Point *at, double damping) {
     Fraction fraction = hazard_fraction(at);
-    return is_positive(at->gap) ? fraction_from(&fraction, 0) : UNKNOWN;
+    return is_positive(at->gap) ? fraction_from(&fraction, 0, damping) : UNKNOWN;
 }
 
 /* 1/hazard, from the hazard at p + pqu and the Taylor series of g(v) = (1 + qv)^k·(1 − pv)^n up to v = u. */
@@ -91,22 +91,22 @@ static Ball inverse_hazard_by_series(const Point *at, double u) {
     density = tidy(with_error(density, left_out)), area = tidy(with_error(area, left_out));
     Point further = point_at(at->k, at->m, moved(at->coin, exactly(u)));
     Ball fall = multiply(density, multiply(plus(alpha, 1), one_minus(beta)));
-    return add(times(area, u), divide(fall, hazard_by_fraction(&further)));
+    return add(times(area, u), divide(fall, hazard_by_fraction(&further, FOR_VALUE)));
 }
 
 /* Pr[X ≤ k]/((m − k)·p·Pr[X = k]), for d > 0. */
-static Ball inverse_hazard(const Point *at) {
+static Ball inverse_hazard(const Point *at, double damping) {
     /* Near the middle of a large sample the fraction is slow, so it is taken 1.7 standard deviations out. */
     double deviation = sqrt(at->k * at->coin.rest.hi), gap = at->gap.hi;
     if (20 * gap + 800 * (1 + at->coin.rest.hi) < 18 * deviation) {
         return inverse_hazard_by_series(at, (1.7 - gap / deviation) / deviation);
     }
-    return divide(exactly(1), hazard_by_fraction(at));
+    return divide(exactly(1), hazard_by_fraction(at, damping));
 }
 
 /* Pr[X ≤ k], for d > 0. */
 static Probability lower_tail(const Point *at) {
-    Ball ratio = multiply(times(at->coin.p, at->m - at->k), inverse_hazard(at));
+    Ball ratio = multiply(times(at->coin.p, at->m - at->k), inverse_hazard(at, FOR_VALUE));
     Probability term = term_at(at);
     return (Probability){term.exponent, multiply(term.factor, ratio)};
 }

@@ -8,6 +8,10 @@
 
 enum { MOST_PAIR_STEPS = 256, MOST_STEPS = 2048 };
 
+/* How far the first steps are to damp the far end's error. A root has more good bits than the tail that it solves. */
+#define FOR_VALUE 0x1p-26
+#define FOR_ROOT 0x1p-20
+
 /* The balls are tidy. top is a whole number up to 2^53, and fall is 0 or 1. */
 typedef struct {
     Ball base, slope, weight;
@@ -93,8 +97,8 @@ INLINE Pair shrunk(Pair x) { return (Pair){x.hi * 0x1p-200, x.lo * 0x1p-200}; }
 
 INLINE double relative_radius(Ball x) { return x.rad == 0 ? 0 : x.rad / x.hi; }
 
-/* R_first, to about 70 bits, for a whole `first` from 0 to MOST_STEPS. */
-static Ball fraction_from(const Fraction *f, double first) {
+/* R_first to about 2^−44·damping, for a whole `first` from 0 to MOST_STEPS. */
+static Ball fraction_from(const Fraction *f, double first, double damping) {
     if (!is_in_range(f)) return UNKNOWN;
     Pair above = b_at(f, first), below = {1, 0}, above_before = {1, 0}, below_before = {0, 0};
     /* The convergent above/below differs from the one before it by determinant/(below·below_before). */
@@ -111,7 +115,7 @@ static Ball fraction_from(const Fraction *f, double first) {
             below = shrunk(below), below_before = shrunk(below_before);
             determinant *= 0x1p-400;
         }
-    } while (fabs(determinant) > 0x1p-26 * above.hi * below_before.hi && j < first + MOST_PAIR_STEPS);
+    } while (fabs(determinant) > damping * above.hi * below_before.hi && j < first + MOST_PAIR_STEPS);
     double steps = j - first;
     Ball convergent = divide((Ball){above.hi, above.lo, 0}, (Ball){below.hi, below.lo, 0});
     /* Each step adds the coefficients' relative error, and under 2^−90 for its roundings, above and below. */

@@ -23,11 +23,13 @@ static Scaled hazard_from(const Ball *x, Ball (*method)(const Fraction *, double
     return is_positive(at.gap) ? plain(method(&fraction, x[4].hi)) : NO_RESULT;
 }
 
+static Ball whole_fraction(const Fraction *f, double first) { return fraction_from(f, first, FOR_VALUE); }
+
 static Ball far_fraction_alone(const Fraction *f, double first) {
     return is_in_range(f) ? far_fraction(f, first) : UNKNOWN;
 }
 
-static Scaled step_fraction(const Ball *x) { return hazard_from(x, fraction_from, 0); }
+static Scaled step_fraction(const Ball *x) { return hazard_from(x, whole_fraction, 0); }
 
 static Scaled step_far_fraction(const Ball *x) { return hazard_from(x, far_fraction_alone, 1); }
 

@@ -33,7 +33,7 @@ static Ball central_ratio(Ball x) {
 /* Pr[Z > x]/φ(x) = 1/(x + 1/(x + 2/(x + …))), for x ≥ 1. */
 static Ball mills_ratio(Ball x) {
     Fraction fraction = {x, exactly(0), exactly(1), 1, 0};
-    return divide(exactly(1), fraction_from(&fraction, 0));
+    return divide(exactly(1), fraction_from(&fraction, 0, FOR_VALUE));
 }
 
 static Scaled normal_tail(Ball x) {

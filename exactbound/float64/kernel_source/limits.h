@@ -18,7 +18,8 @@ static Coin limit_from(double k, double m, Ball log_level, Coin anchor) {
     Probability term = term_at(&at);
     /* Moving to p + pqu lowers the tail by (m − k)·p·Pr[X = k]·∫g, for g(v) = (1 + qv)^k·(1 − pv)^n. */
     Ball level_by_term = unscaled(exponential(subtract(log_level, term.exponent)));
-    Ball area = subtract(inverse_hazard(&at), divide(level_by_term, multiply(term.factor, times(anchor.p, m - k))));
+    Ball goal = divide(level_by_term, multiply(term.factor, times(anchor.p, m - k)));
+    Ball area = subtract(inverse_hazard(&at, FOR_ROOT), goal);
     /* |ln(1 + x) − x| ≤ x² for |x| ≤ 1/2. */
     double p = size(anchor.p), q = size(anchor.rest), bend = widened((k + 1) * q * q + (m - k) * p * p);
     return moved(anchor, nearby_root(area, subtract(at.gap, anchor.p), bend));
@@ -30,7 +31,7 @@ static Coin outer_limit(double k, double m, Ball log_level) {
     Coin root = limit_from(k, m, log_level, anchor_near(guess.gap, guess.rest));
     for (int turn = 1; turn < MOST_ANCHORS; turn++) {
         Ball lesser = root.p.hi <= 0.5 ? root.p : root.rest;
-        if (!(lesser.rad > 0x1p-64 * lesser.hi)) break;
+        if (!(lesser.rad > 0x1p-62 * lesser.hi)) break;
         root = limit_from(k, m, log_level, anchor_near(root.p.hi, root.rest.hi));
     }
     return root;

@@ -84,19 +84,23 @@ static Scaled element(const Column *column, Py_ssize_t place) {
 
 static char *slot(const Column *column, Py_ssize_t place) { return (char *)column->view.buf + place * column->stride; }
 
+static Scaled value_at(const Function *function, const Scaled *operands, bool is_sound) {
+    Ball balls[MOST_OPERANDS];
+    bool is_usable = is_sound;
+    for (int i = 0; i < function->operands; i++) {
+        is_usable = is_usable && operands[i].twos == 0 && operands[i].ball.rad >= 0;
+        balls[i] = operands[i].ball;
+    }
+    return is_usable ? function->enclose(balls) : (Scaled){{NAN, NAN, NAN}, 0};
+}
+
 static void enclose_each(const Variant *variant, const Function *function, const Column *out, const Column *columns) {
-    const Scaled unknown = {{NAN, NAN, NAN}, 0};
     fenv_t callers;
     bool is_sound = enter_default_mode(&callers, variant);
     for (Py_ssize_t place = 0; place < out->view.shape[0]; place++) {
-        Ball operands[MOST_OPERANDS];
-        bool is_usable = is_sound;
-        for (int i = 0; i < function->operands; i++) {
-            Scaled operand = element(&columns[i], place);
-            is_usable = is_usable && operand.twos == 0 && operand.ball.rad >= 0;
-            operands[i] = operand.ball;
-        }
-        Scaled result = is_usable ? function->enclose(operands) : unknown;
+        Scaled operands[MOST_OPERANDS];
+        for (int i = 0; i < function->operands; i++) operands[i] = element(&columns[i], place);
+        Scaled result = value_at(function, operands, is_sound);
         memcpy(slot(out, place), &result, sizeof result);
     }
     fesetenv(&callers);
@@ -117,18 +121,43 @@ static PyObject *refused(const char *reason) {
     return NULL;
 }
 
+static const Function *function_named(const Variant *variant, const char *name, PyObject *operands) {
+    const Function *function = variant->functions;
+    while (function->name && strcmp(function->name, name) != 0) function++;
+    if (function->name && PyTuple_Size(operands) == function->operands) return function;
+    refused("the kernel has no function of this name and number of operands");
+    return NULL;
+}
+
+static PyObject *enclose_one(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    int fused;
+    const char *name;
+    PyObject *balls;
+    if (!PyArg_ParseTuple(arguments, "psO!", &fused, &name, &PyTuple_Type, &balls)) return NULL;
+    const Variant *variant = prepared(fused);
+    const Function *function = variant ? function_named(variant, name, balls) : NULL;
+    if (!function) return NULL;
+    Scaled operands[MOST_OPERANDS];
+    for (int i = 0; i < function->operands; i++) {
+        Scaled *x = &operands[i];
+        if (!PyArg_Parse(PyTuple_GetItem(balls, i), "(dddd)", &x->ball.hi, &x->ball.lo, &x->ball.rad, &x->twos)) {
+            return NULL;
+        }
+    }
+    fenv_t callers;
+    Scaled result = value_at(function, operands, enter_default_mode(&callers, variant));
+    fesetenv(&callers);
+    return Py_BuildValue("dddd", result.ball.hi, result.ball.lo, result.ball.rad, result.twos);
+}
+
 static PyObject *enclose(PyObject *Py_UNUSED(module), PyObject *arguments) {
     int fused;
     const char *name;
     PyObject *result, *operands;
     if (!PyArg_ParseTuple(arguments, "psOO!", &fused, &name, &result, &PyTuple_Type, &operands)) return NULL;
     const Variant *variant = prepared(fused);
-    if (!variant) return NULL;
-    const Function *function = variant->functions;
-    while (function->name && strcmp(function->name, name) != 0) function++;
-    if (!function->name || PyTuple_Size(operands) != function->operands) {
-        return refused("the kernel has no function of this name and number of operands");
-    }
+    const Function *function = variant ? function_named(variant, name, operands) : NULL;
+    if (!function) return NULL;
     Column out, columns[MOST_OPERANDS];
     if (!open_column(result, -1, &out)) return NULL;
     int opened = 0;
@@ -175,6 +204,7 @@ static int initialise(PyObject *module) {
 
 static PyMethodDef METHODS[] = {
     {"enclose", enclose, METH_VARARGS, "enclose(fused, name, result, operands): fills the result with balls."},
+    {"enclose_one", enclose_one, METH_VARARGS, "enclose_one(fused, name, operands): one ball, from tuples."},
     {"round_balls", round_balls, METH_VARARGS, "round_balls(fused, rounding, result, balls): floats, or NaN."},
     {NULL, NULL, 0, NULL},
 };
