@@ -116,7 +116,7 @@ def test_a_ball_and_a_span_hold_each_other():
 
 def test_a_scaled_result_is_no_operand():
     # e^−800 comes back as a ball times a power of two, which an operand cannot carry.
-    assert kernel.span_at("logarithm", ("exponential", -800.0), bits=1) is None
+    assert kernel.span_at("logarithm", ("exponential", -800), bits=1) is None
 
 
 def test_the_kernel_is_loaded_on_first_use():
