@@ -9,6 +9,8 @@ from exactbound.float64.kernel import EXACT_COUNTS, Kernel
 
 Floats: TypeAlias = NDArray[np.float64]
 
+_LEAST_END = 2.0**-960
+
 
 def exact_floats(numbers: NDArray[Any]) -> Floats:
     """Integers or floats as native float64, with NaN for any that the conversion may have rounded."""
@@ -29,6 +31,23 @@ def balls_of(kernel: Kernel, name: str, *operands: Floats) -> Floats:
     result = np.empty((max(map(len, operands)), 4))
     kernel.enclose(name, result, *operands)
     return result
+
+
+def float_ends(balls: Floats) -> tuple[Floats, Floats]:
+    """Floats below and above each ball, which are equal for a ball that is one float, and infinite for an unknown one."""
+    hi, lo, rad, twos = balls.T
+    is_float = (lo == 0) & (rad == 0) & (twos == 0)
+    powers = np.nan_to_num(twos).astype(np.int32)
+    ends = []
+    with np.errstate(all="ignore"):
+        for way in (-np.inf, np.inf):
+            # Each operation errs by less than the step to the next float, in any rounding mode.
+            end = np.nextafter(hi + np.nextafter(lo + np.copysign(rad, way), way), way)
+            end = np.nextafter(np.ldexp(end, powers), way)
+            # This holds even if subnormal floats are flushed to 0.
+            end = np.where(np.abs(end) < _LEAST_END, np.copysign(_LEAST_END, way), end)
+            ends.append(np.where(is_float & np.isfinite(hi), hi, np.where(np.isfinite(end), end, way)))
+    return ends[0], ends[1]
 
 
 def rounded(kernel: Kernel, balls: Floats, rounding: str) -> Floats:

@@ -15,7 +15,8 @@ from typing import SupportsFloat
 from exactbound.errors import InvalidInput, Undecided
 from exactbound.files import open_table
 from exactbound.files.source import FilePath
-from exactbound.inputs import Count, Number, printable, read_count, read_nonnegative, read_positive, refusal, shown
+from exactbound.inputs import Count, Number, printable, read_count, read_nonnegative, refusal, shown
+from exactbound.isolation.process import read_timeout
 from exactbound.testing.auditor.judging import Judge, Tally
 from exactbound.testing.auditor.report import AuditReport, in_order, worst_of
 from exactbound.testing.auditor.results_file import (
@@ -37,11 +38,9 @@ from exactbound.testing.truth import Truth
 from exactbound.testing.vector_sets.generation import DEFAULT_COUNT, Sweep
 from exactbound.workers import read_executor, run_chunks
 
-DEFAULT_TIMEOUT = 2
 DEFAULT_MAX_STALLS = 5
 DEFAULT_WORST = 10
 
-_MAX_TIMEOUT = 10**6
 _MAX_WORST = 1000
 # A true value that differs this much from the file's own shows that an argument was changed on the way.
 _DRIFT = 1e-10
@@ -177,7 +176,7 @@ class Auditor:
         sweep = Sweep.read(
             function.name, option("count", DEFAULT_COUNT), option("seed", 0), option("regimes"), self.prefix
         )
-        timeout = read_positive(self._name("timeout"), option("timeout", DEFAULT_TIMEOUT)).enclose(53).guess()
+        timeout = read_timeout(self._name("timeout"), option("timeout", None))
         max_stalls = read_count(self._name("max_stalls"), option("max_stalls", DEFAULT_MAX_STALLS), 1)
         if callable(source) and (unused := [name for name in ("timeout", "max_stalls") if name in options]):
             raise InvalidInput(
@@ -187,7 +186,7 @@ class Auditor:
         tallies: defaultdict[str, Tally] = defaultdict(Tally)
         stalls = Stalls(function, max_stalls)
         with (
-            open_subject(function, target, min(timeout, _MAX_TIMEOUT), self._name(kind)) as subject,
+            open_subject(function, target, timeout, self._name(kind)) as subject,
             closing(run_chunks(sweep.cases, sweep.blocks, executor=executor)) as blocks,
         ):
             cases = (case for block in blocks for case in block)

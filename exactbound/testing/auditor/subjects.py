@@ -2,7 +2,6 @@
 
 import io
 import os
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
@@ -11,9 +10,9 @@ from importlib.util import find_spec
 
 from exactbound.declarations.definitions import Definition
 from exactbound.errors import InvalidInput
-from exactbound.inputs import read_choice, refusal
-from exactbound.testing.auditor import child
-from exactbound.testing.auditor.isolation import Isolated, Reply
+from exactbound.inputs import read_choice
+from exactbound.isolation import child
+from exactbound.isolation.process import Isolated, NamedFunction, Reply, named_function
 from exactbound.testing.calls import Arguments
 from exactbound.testing.cases.declaration import PEERS, Peer
 from exactbound.testing.cases.drawing import CASES
@@ -47,10 +46,7 @@ def open_subject(
         call = child.by_position(target, function.arguments)
         line = partial(_line, name, function, child.keyword_only(target, function.arguments))
         return nullcontext(Subject(name, None, None, line(function.arguments), line, partial(_quietly, call)))
-    source, _, name = target.rpartition(":") if isinstance(target, str) else ("", "", "")
-    if not (source and all(part.isidentifier() for part in name.split("."))):
-        raise refusal(argument, target, "MODULE:NAME, such as mylib.stats:upper or bounds.py:upper")
-    return _named(function, source, name, timeout)
+    return _named(function, named_function(argument, target), timeout)
 
 
 @contextmanager
@@ -64,14 +60,12 @@ def _peer(function: Definition, peer: Peer, timeout: float) -> Iterator[Subject]
 
 
 @contextmanager
-def _named(function: Definition, source: str, name: str, timeout: float) -> Iterator[Subject]:
-    path = [os.getcwd(), *map(str, sys.path)]
-    title, orders = f"{source}:{name}", {"source": source, "name": name, "arguments": function.arguments, "path": path}
-    setup = f"from {os.path.basename(source).removesuffix('.py')} import {name.partition('.')[0]}"
-    with closing(Isolated(title, orders, timeout)) as process:
+def _named(function: Definition, target: NamedFunction, timeout: float) -> Iterator[Subject]:
+    setup = f"from {os.path.basename(target.source).removesuffix('.py')} import {target.name.partition('.')[0]}"
+    with closing(Isolated(str(target), target.orders(function.arguments), timeout)) as process:
         facts = process.start()
-        line = partial(_line, name, function, facts["named"])
-        yield Subject(title, facts["version"], setup, line(function.arguments), line, process.call)
+        line = partial(_line, target.name, function, facts["named"])
+        yield Subject(str(target), facts["version"], setup, line(function.arguments), line, process.call)
 
 
 def _line(name: str, function: Definition, named: list[str], arguments: Arguments) -> str:

@@ -1,4 +1,4 @@
-"""Calls audited code in a process of its own, which is replaced whenever it hangs or dies."""
+"""Calls a user's code in a process of its own, which is replaced whenever it hangs or dies."""
 
 import json
 import os
@@ -8,14 +8,17 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import IO, Any, NamedTuple
 
 from exactbound.errors import InvalidInput
-from exactbound.inputs import printable
-from exactbound.testing.auditor import child
+from exactbound.inputs import printable, read_positive, refusal
+from exactbound.isolation import child
 
+DEFAULT_TIMEOUT = 2
+
+_MAX_TIMEOUT = 10**6
 _LOAD_SECONDS = 60
 # The first call may compile something or import the rest of its package.
 _FIRST_CALL_FACTOR = 5
@@ -23,8 +26,33 @@ _SLOW_SHARE = 0.1
 _DEAD = object()
 
 
+class NamedFunction(NamedTuple):
+    """A function that was given as MODULE:NAME, with the folders in which to look for it."""
+
+    source: str
+    name: str
+    path: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.source}:{self.name}"
+
+    def orders(self, arguments: Sequence[str]) -> dict[str, object]:
+        return {"source": self.source, "name": self.name, "arguments": arguments, "path": self.path}
+
+
+def named_function(argument: str, target: object) -> NamedFunction:
+    source, _, name = target.rpartition(":") if isinstance(target, str) else ("", "", "")
+    if not (source and all(part.isidentifier() for part in name.split("."))):
+        raise refusal(argument, target, "MODULE:NAME, such as mylib.stats:upper or bounds.py:upper")
+    return NamedFunction(source, name, (os.getcwd(), *map(str, sys.path)))
+
+
+def read_timeout(name: str, seconds: object) -> float:
+    return min(read_positive(name, DEFAULT_TIMEOUT if seconds is None else seconds).enclose(53).guess(), _MAX_TIMEOUT)
+
+
 class Reply(NamedTuple):
-    answer: float | str  # a number, or a phrase for what the code did instead
+    answer: Any  # what the child made of the result, or a phrase for what the code did instead
     is_costly: bool = False  # it hung, took its process down, or used over _SLOW_SHARE of its time
 
 
@@ -88,6 +116,18 @@ class Isolated:
             self._warm_up = seconds
         return Reply(answer, seconds > _SLOW_SHARE * patience)
 
+    def call_each(self, requests: Sequence[Sequence[object]]) -> Iterator[Any]:
+        """The answers in turn, up to the first hang or crash. The calls are sent together, which is much quicker."""
+        yield self.call(requests[0]).answer
+        if self._process is None:
+            return
+        self._send(*map(list, requests[1:]))
+        try:
+            for _ in requests[1:]:
+                yield self._receive(self._timeout)
+        except _Lost as loss:
+            yield str(loss)
+
     def close(self) -> int | None:
         """End the process, and give its exit status."""
         process, self._process = self._process, None
@@ -105,11 +145,17 @@ class Isolated:
         return process.wait()
 
     def _exchange(self, request: object, patience: float) -> Any:
+        self._send(request)
+        return self._receive(patience)
+
+    def _send(self, *requests: object) -> None:
         assert self._process is not None and self._process.stdin is not None
         # If the process is gone, the end of its output says so.
         with suppress(OSError):
-            self._process.stdin.write(json.dumps(request) + "\n")
+            self._process.stdin.writelines(json.dumps(request) + "\n" for request in requests)
             self._process.stdin.flush()
+
+    def _receive(self, patience: float) -> Any:
         try:
             reply = self._answers.get(timeout=patience)
         except queue.Empty:

@@ -1,15 +1,17 @@
-"""The process in which audited code runs, so that its hangs, crashes and output cannot reach the audit.
+"""The process in which a user's code runs, so that its hangs, crashes and output cannot reach the caller.
 
 It is run as a script and needs only the standard library. It reads a line of JSON with its orders,
 then one for each call, and answers each with a line that starts with MARK.
 """
 
+import base64
 import importlib
 import importlib.util
 import inspect
 import json
 import numbers
 import os
+import pickle
 import queue
 import sys
 import threading
@@ -22,16 +24,29 @@ MARK = "exactbound-answer "
 _MAX_MESSAGE = 160
 
 
-def answer(call: Callable[..., object], *arguments: object) -> float | str:
-    """What a call returns, as a float or an int; or else a phrase for what it did instead."""
+def answer(call: Callable[..., object], *arguments: object, whole: bool = False) -> Any:
+    """What a call returns, as a float or an int, or `packed` if wanted `whole`; or a phrase for what it did instead."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return _number(call(*arguments))
+            return (packed if whole else _number)(call(*arguments))
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        return f"raised {_described(error)}"
+        return f"raised {described(error)}"
+
+
+def packed(result: object) -> object:
+    """In a form that JSON carries with nothing lost. Text is pickled too, since bare text is a phrase."""
+    if isinstance(result, float) or (type(result) is tuple and all(isinstance(each, float) for each in result)):
+        return result
+    return {"pickled": base64.b64encode(pickle.dumps(result)).decode()}
+
+
+def unpacked(answer: Any) -> object:
+    if isinstance(answer, dict):
+        return pickle.loads(base64.b64decode(answer["pickled"]))
+    return tuple(answer) if isinstance(answer, list) else answer
 
 
 def keyword_only(target: Callable[..., object], names: Sequence[str]) -> list[str]:
@@ -61,7 +76,7 @@ def _number(result: Any) -> float | str:
     return int(result) if isinstance(result, numbers.Integral) and abs(int(result)) < 2**1000 else float(result)
 
 
-def _described(error: BaseException) -> str:
+def described(error: BaseException) -> str:
     try:
         message = str(error)
     except Exception:
@@ -109,7 +124,7 @@ def _load(orders: dict[str, Any]) -> tuple[Callable[..., object], dict[str, obje
 def _listen(requests: IO[str], calls: queue.SimpleQueue[Any]) -> None:
     for line in requests:
         calls.put(json.loads(line))
-    # The audit has ended or was killed. A call that hangs must not outlive it.
+    # The caller has ended or was killed. A call that hangs must not outlive it.
     os._exit(0)
 
 
@@ -130,15 +145,15 @@ def _serve() -> None:
         try:
             call, facts = _load(orders)
         except BaseException as error:
-            send({"error": _described(error)})
+            send({"error": described(error)})
             os._exit(0)
         send(facts)
         while True:
             try:
-                send(answer(call, *calls.get()))
+                send(answer(call, *calls.get(), whole=orders.get("whole", False)))
             except KeyboardInterrupt as error:
-                # Ctrl-C goes to the audit alone, so the audited code raised this itself.
-                send(f"raised {_described(error)}")
+                # Ctrl-C goes to the caller alone, so the user's code raised this itself.
+                send(f"raised {described(error)}")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Runs a user's function in a process of its own, so that its hangs, crashes and output can be reported."""

@@ -1,0 +1,142 @@
+"""Gets a user's bound for every count of errors: from a function, a file or a list, or from a built-in method."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from exactbound.errors import InvalidInput, LimitExceeded
+from exactbound.float64.kernel import Ball, ball_of
+from exactbound.inputs import Number, exact_float, is_sequence, read_real, read_sequence, refusal, shown
+from exactbound.isolation import child
+from exactbound.isolation.process import Isolated, named_function, read_timeout
+from exactbound.numerics.precision import compare
+from exactbound.numerics.real import Infinite, Real
+from exactbound.results.enclosure import Enclosure
+from exactbound.results.floats import rounded_float
+from exactbound.sequences import require_true_zeros
+from exactbound.tightness.bound_files import values_in_file
+from exactbound.tightness.bound_values import BoundValues, Sides, Values
+from exactbound.tightness.built_in_bounds import BUILT_IN, built_in_values
+
+# A function of (k, m, delta), or MODULE:NAME; a built-in method's name; a file; or the values for k = 0 to m.
+UserBound: TypeAlias = Callable[[int, int, float], Any] | str | os.PathLike[str] | Iterable[Any]
+
+MAX_EXAMPLES = 10**7
+
+_ARGUMENTS = ("k", "m", "delta")
+_CALLS_AT_ONCE = 2000
+
+
+def values_of(bound: UserBound, m: int, delta: Real, side: Sides, timeout: Number | None = None) -> BoundValues:
+    """`timeout` is for MODULE:NAME, which runs in a process of its own."""
+    if m > MAX_EXAMPLES:
+        raise refusal("m", m, f"at most {MAX_EXAMPLES:,}, since the bound is needed for every k", LimitExceeded)
+    is_named = isinstance(bound, str) and ":" in bound
+    if timeout is not None and not is_named:
+        raise InvalidInput("a timeout is only for a function given as MODULE:NAME, which runs in a process of its own")
+    if is_named or callable(bound):
+        return _from_function(bound, m, delta, side, read_timeout("timeout", timeout))
+    if isinstance(bound, os.PathLike):
+        return values_in_file(bound, m, delta, side)
+    if isinstance(bound, str) and bound in BUILT_IN:
+        return built_in_values(bound, m, delta, side)
+    if isinstance(bound, np.ndarray) and bound.ndim == 2:
+        bound = list(bound)
+    if not is_sequence(bound):
+        methods = ", ".join(map(repr, BUILT_IN))
+        raise refusal("bound", bound, f"a function, MODULE:NAME, a Path, a list of values, or one of {methods}")
+    answers = read_sequence("bound", bound)
+    if len(answers) != m + 1:
+        raise InvalidInput(f"bound must hold {m + 1:,} values, one for each k from 0 to m, but holds {len(answers):,}")
+    return _read_answers("the values given", answers, delta, side, lambda k: f"bound[{k}] is")
+
+
+def _from_function(bound: Any, m: int, delta: Real, side: Sides, timeout: float) -> BoundValues:
+    level = rounded_float(delta, "nearest", lenient=True)
+    if level == 0:
+        raise LimitExceeded("delta must be at least 5e-324 for a function, which gets it as a float; give its values")
+    title = bound if isinstance(bound, str) else getattr(bound, "__name__", type(bound).__name__)
+
+    def call_at(k: int) -> str:
+        return f"{title}(k={k}, m={m}, delta={level!r})"
+
+    if isinstance(bound, str):
+        answers = list(_isolated_answers(bound, m, level, timeout, call_at))
+    else:
+        answers = _own_answers(bound, m, level, call_at)
+    # The function was asked about the float, so it may use all of that.
+    allowed = exact_float(level) if compare(exact_float(level), delta) > 0 else delta
+    return _read_answers(title, answers, allowed, side, lambda k: f"{call_at(k)} returned")
+
+
+def _own_answers(bound: Callable[..., object], m: int, level: float, call_at: Callable[[int], str]) -> list[object]:
+    call = child.by_position(bound, _ARGUMENTS) if child.keyword_only(bound, _ARGUMENTS) else bound
+    answers: list[object] = []
+    try:
+        answers.extend(call(k, m, level) for k in range(m + 1))
+    except (Exception, SystemExit) as error:
+        raise InvalidInput(f"{call_at(len(answers))} raised {child.described(error)}") from error
+    return answers
+
+
+def _isolated_answers(
+    bound: str, m: int, level: float, timeout: float, call_at: Callable[[int], str]
+) -> Iterator[object]:
+    orders = {**named_function("the function", bound).orders(_ARGUMENTS), "whole": True}
+    with closing(Isolated(bound, orders, timeout)) as process:
+        process.start()
+        for start in range(0, m + 1, _CALLS_AT_ONCE):
+            counts = range(start, min(start + _CALLS_AT_ONCE, m + 1))
+            for k, answer in zip(counts, process.call_each([(k, m, level) for k in counts]), strict=False):
+                if isinstance(answer, str):
+                    raise InvalidInput(f"{call_at(k)} {answer}")
+                try:
+                    yield child.unpacked(answer)
+                except (ImportError, AttributeError):
+                    raise InvalidInput(f"{call_at(k)} returned an object of its own, which is no number") from None
+
+
+def _read_answers(title: str, answers: list[Any], delta: Real, side: Sides, source: Callable[[int], str]) -> BoundValues:
+    def refused(k: int, wanted: str) -> InvalidInput:
+        return InvalidInput(f"{source(k)} {shown(answers[k])}, which is not {wanted}")
+
+    def column(items: list[Any], name: str) -> Values:
+        wanted = "a pair of numbers" if side == "both" else "a number"
+        if all(isinstance(item, float) for item in items):
+            require_true_zeros(items)
+            if (bad := np.flatnonzero(np.isnan(items))).size:
+                raise refused(int(bad[0]), wanted)
+            return Values.of_floats(items)
+        numbers = []
+        for k, item in enumerate(items):
+            if is_sequence(item) and side != "both":
+                raise refused(k, 'one number; for an interval, give --side both (in Python, side="both")')
+            if getattr(item, "side", name) != name:
+                raise refused(k, f"a bound on the {name} side, but on the {item.side}")
+            try:
+                numbers.append(read_real(name, item, infinite=True))
+            except LimitExceeded:
+                raise
+            except InvalidInput:
+                raise refused(k, wanted) from None
+        return Values.of_numbers(numbers, list(map(_known_ball, items, numbers)))
+
+    if side != "both":
+        values = column(answers, side)
+        return BoundValues(title, delta, values if side == "lower" else None, values if side == "upper" else None)
+    for k, answer in enumerate(answers):
+        is_row = isinstance(answer, tuple | list) or getattr(answer, "ndim", 0) == 1
+        if not (is_row and len(answer) == 2):
+            raise refused(k, "a pair of numbers, (lower, upper)")
+    lower, upper = map(list, zip(*answers, strict=True))
+    return BoundValues(title, delta, column(lower, "lower"), column(upper, "upper"))
+
+
+def _known_ball(item: Any, number: Real) -> Ball:
+    has_span = isinstance(item, Enclosure) and not isinstance(number, Infinite)
+    return ball_of(item._span if has_span else number)
