@@ -1,7 +1,8 @@
-"""Simulators for the tutorial's tightness theorems, and the exact coverage of intervals. See docs/tightness.md."""
+"""Simulators for the tutorial's tightness theorems, and exact coverage and worst cases. See docs/tightness.md."""
 
+from exactbound.tightness.coverage_plots import plot_coverage, plot_worst_case
 from exactbound.tightness.interval_coverage import CoverageCurve, coverage, coverage_curve
-from exactbound.tightness.plots import plot_coverage, plot_simulation
+from exactbound.tightness.plots import plot_simulation
 from exactbound.tightness.problems import (
     Problem,
     compression_problem,
@@ -11,6 +12,7 @@ from exactbound.tightness.problems import (
 )
 from exactbound.tightness.simulation import Interrupted, Simulation, WorkerLost, simulate, trials_needed
 from exactbound.tightness.verdicts import Finding
+from exactbound.tightness.worst_cases import WorstCase, worst_case
 
 __all__ = [
     "CoverageCurve",
@@ -19,6 +21,7 @@ __all__ = [
     "Problem",
     "Simulation",
     "WorkerLost",
+    "WorstCase",
     "compression_problem",
     "coverage",
     "coverage_curve",
@@ -27,6 +30,8 @@ __all__ = [
     "pac_bayes_problem",
     "plot_coverage",
     "plot_simulation",
+    "plot_worst_case",
     "simulate",
     "trials_needed",
+    "worst_case",
 ]

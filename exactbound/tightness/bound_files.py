@@ -73,5 +73,5 @@ def _rows_by_count(table: Table, m: int) -> list[Row]:
         rows[k] = row
     if missing := [k for k in range(m + 1) if k not in rows]:
         others = f" and {len(missing) - 1:,} more" if len(missing) > 1 else ""
-        raise InvalidInput(f"{table.source} needs a bound for every k from 0 to {m}, but lacks k = {missing[0]}{others}")
+        raise InvalidInput(f"{table.source} needs a row for every k from 0 to {m}, but lacks k = {missing[0]}{others}")
     return [rows[k] for k in range(m + 1)]

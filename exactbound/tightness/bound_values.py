@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from exactbound.errors import InvalidInput
-from exactbound.float64.elementwise import Floats, float_ends
+from exactbound.float64 import kernel
+from exactbound.float64.elementwise import Floats, balls_of, float_ends
 from exactbound.float64.kernel import UNKNOWN, Ball, ball_of
 from exactbound.inputs import exact_float
-from exactbound.numerics.expressions import clipped
+from exactbound.numerics.expressions import clipped, multiply
 from exactbound.numerics.precision import compare
+from exactbound.numerics.rational import Rational
 from exactbound.numerics.real import Infinite, Real
 from exactbound.numerics.search import first_true
 from exactbound.numerics.span import Imprecise
@@ -40,18 +42,22 @@ class Values:
     def of_floats(values: Sequence[float]) -> Values:
         balls = np.zeros((len(values), 4))
         balls[:, 0] = np.clip(values, 0, 1)
-        return Values(lambda k: exact_float(float(balls[k, 0])), balls)
+        return Values(partial(_float_at, balls), balls)
 
     @staticmethod
     def of_numbers(numbers: Sequence[Real], known: Sequence[Ball] | None = None) -> Values:
         """`known` holds a ball around each number, if finding one would take long."""
-        exact = list(numbers)
-        balls = np.array([_ball_around(each) for each in exact] if known is None else known)
-        low, high = float_ends(balls)
-        for k in np.flatnonzero((low < 0) | (high > 1)).tolist():
-            exact[k] = clipped(exact[k])
-            balls[k] = _ball_around(exact[k])
-        return Values(exact.__getitem__, balls)
+        return _clipped(numbers.__getitem__, np.array(list(map(_ball_around, numbers)) if known is None else known))
+
+    def times(self, factor: Rational) -> Values:
+        """Each value times a factor above 0, and clipped again."""
+        number = partial(_product_at, self.number, factor)
+        if kernel.active is None:
+            return Values.of_numbers(list(map(number, range(len(self)))))
+        balls = balls_of(kernel.active, "multiply", self.balls, np.array([ball_of(factor)]))
+        # A product of balls is never exact, and an exact 0 spares a comparison later.
+        balls[~self.balls.any(axis=1)] = 0
+        return _clipped(number, balls)
 
     def __len__(self) -> int:
         return len(self.balls)
@@ -125,6 +131,30 @@ class BoundValues:
                     f"the {side} bound of {self.title} must not fall as the errors grow, but is {first} at k = {k} "
                     f"and {second} at k = {k + 1}; for a bound on the accuracy, give 1 less it"
                 )
+
+
+def _clipped(number: Callable[[int], Real], balls: Floats) -> Values:
+    low, high = float_ends(balls)
+    balls[low >= 1], balls[high <= 0] = ball_of(1), ball_of(0)
+    for k in np.flatnonzero(((low < 0) & (high > 0)) | ((low < 1) & (high > 1))).tolist():
+        balls[k] = _ball_around(clipped(number(k)))
+    return Values(partial(_exact_at, number, balls), balls)
+
+
+def _exact_at(number: Callable[[int], Real], balls: Floats, k: int) -> Real:
+    """The balls are those of the clipped values, and an exact one is the value."""
+    hi, lo, rad, _ = balls[k].tolist()
+    if lo == rad == 0:
+        return exact_float(hi)
+    return number(k) if 2 * (abs(lo) + rad) < min(hi, 1 - hi) else clipped(number(k))
+
+
+def _float_at(balls: Floats, k: int) -> Real:
+    return exact_float(float(balls[k, 0]))
+
+
+def _product_at(number: Callable[[int], Real], factor: Rational, k: int) -> Real:
+    return multiply(factor, number(k))
 
 
 def _ball_around(number: Real) -> Ball:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, TypeAlias
+
+import numpy as np
 
 from exactbound.distributions.binomial.quantiles import first_count
 from exactbound.distributions.binomial.recipes import cdf
@@ -17,19 +19,22 @@ from exactbound.inputs import (
     Number,
     read_choice,
     read_count,
+    read_digits,
     read_level,
     read_probability,
     refusal,
     warn_of_levels,
 )
-from exactbound.numerics.expressions import add, both, divide, log, multiply, sqrt, subtract
+from exactbound.numerics.expressions import add, both, divide, log, multiply, sqrt, subtract, total
 from exactbound.numerics.precision import compare
 from exactbound.numerics.rational import HALF, ONE, ZERO, rational
 from exactbound.numerics.real import Real
 from exactbound.numerics.search import first_true
 from exactbound.numerics.span import Imprecise, Span
 from exactbound.results.enclosure import Enclosure, enclosure
+from exactbound.tightness.bound_values import BoundValues
 from exactbound.tightness.simulation import Progress
+from exactbound.tightness.user_bounds import UserBound, values_of
 
 IntervalMethod: TypeAlias = Literal["exact", "two-sigma", "wilson"]
 INTERVAL_METHODS: tuple[IntervalMethod, ...] = ("exact", "two-sigma", "wilson")
@@ -46,8 +51,8 @@ class CoverageCurve:
     ----------
     examples : int
         The size of the sample.
-    method : {"exact", "two-sigma", "wilson"}
-        The interval.
+    method : str
+        The interval: "exact", "two-sigma" or "wilson", or the name of a user's function or file.
     delta : Enclosure
         The chance with which it is meant to miss.
     points : tuple of (Enclosure, Enclosure)
@@ -64,22 +69,24 @@ class CoverageCurve:
     """
 
     examples: int
-    method: IntervalMethod
+    method: str
     delta: Enclosure
     points: tuple[tuple[Enclosure, Enclosure], ...]
+    _is_symmetric: bool = field(default=True, repr=False)
 
     @cached_property
     def lowest(self) -> tuple[Enclosure, Enclosure]:
         """The first point with the lowest coverage. Between the points, it can be lower still."""
-        # The second half mirrors the first.
-        return min(self.points[: (len(self.points) + 1) // 2], key=lambda point: point[1])
+        # If the second half mirrors the first, its ties need not be settled.
+        points = self.points[: (len(self.points) + 1) // 2] if self._is_symmetric else self.points
+        return min(points, key=lambda point: point[1])
 
 
 def coverage(
     m: Count,
     p: Number,
     *,
-    method: IntervalMethod = "exact",
+    method: IntervalMethod | UserBound = "exact",
     delta: Number = DEFAULT_DELTA,
     confidence: Number | None = None,
     digits: int = DIGITS,
@@ -92,9 +99,10 @@ def coverage(
         The size of the sample.
     p : number or str
         The true error.
-    method : {"exact", "two-sigma", "wilson"}
+    method : {"exact", "two-sigma", "wilson"}, or an interval of your own
         "exact" is the Clopper–Pearson interval, `binomial_interval`, and "wilson" the score interval.
-        "two-sigma" is the interval of Section 3.2, which takes no account of `delta`.
+        "two-sigma" is the interval of Section 3.2, which takes no account of `delta`. Your own is a function of
+        (k, m, delta) that returns (lower, upper), or any other form that `worst_case` takes.
     delta : number or str
         The chance with which the interval is meant to miss, half on each side.
     confidence : number or str, optional
@@ -117,14 +125,14 @@ def coverage(
     >>> print(f"{coverage(100, '0.01', method='two-sigma'):.4f}")
     0.6334
     """
-    examples, chosen, level = _read(m, method, delta, confidence)
-    return enclosure(_coverage(examples, read_probability("p", p), chosen, level), digits)
+    true_error, wanted = read_probability("p", p), read_digits(digits)
+    return Intervals.read(m, method, delta, confidence).coverage(true_error, wanted)
 
 
 def coverage_curve(
     m: Count,
     *,
-    method: IntervalMethod = "exact",
+    method: IntervalMethod | UserBound = "exact",
     delta: Number = DEFAULT_DELTA,
     confidence: Number | None = None,
     points: Count = POINTS,
@@ -137,9 +145,10 @@ def coverage_curve(
     ----------
     m : int
         The size of the sample.
-    method : {"exact", "two-sigma", "wilson"}
+    method : {"exact", "two-sigma", "wilson"}, or an interval of your own
         "exact" is the Clopper–Pearson interval, `binomial_interval`, and "wilson" the score interval.
-        "two-sigma" is the interval of Section 3.2, which takes no account of `delta`.
+        "two-sigma" is the interval of Section 3.2, which takes no account of `delta`. Your own is a function of
+        (k, m, delta) that returns (lower, upper), or any other form that `worst_case` takes.
     delta : number or str
         The chance with which the interval is meant to miss, half on each side.
     confidence : number or str, optional
@@ -162,26 +171,62 @@ def coverage_curve(
     >>> [f"{chance:.4f}" for p, chance in coverage_curve(20, method="wilson", points=3).points]
     ['0.9348', '0.9586', '0.9348']
     """
-    examples, chosen, level = _read(m, method, delta, confidence)
-    count = read_count("points", points, 1, MAX_POINTS)
-    chances = []
-    for index in range(1, (count + 1) // 2 + 1):
-        chances.append(enclosure(_coverage(examples, rational(index, count + 1), chosen, level), digits))
-        if progress is not None:
-            progress(min(2 * index, count), count)
-    # The coverage at 1 − p is that at p.
-    chances += chances[: count // 2][::-1]
-    grid = (enclosure(rational(index, count + 1), digits) for index in range(1, count + 1))
-    return CoverageCurve(examples, chosen, enclosure(level, digits), tuple(zip(grid, chances, strict=True)))
+    count, wanted = read_count("points", points, 1, MAX_POINTS), read_digits(digits)
+    return Intervals.read(m, method, delta, confidence).curve(count, wanted, progress)
 
 
-def _read(m: Count, method: str, delta: Number, confidence: Number | None) -> tuple[int, IntervalMethod, Real]:
-    examples, chosen = read_count("m", m, 1), read_choice("method", method, INTERVAL_METHODS)
-    if chosen == "two-sigma" and examples < 2:
-        raise refusal("m", m, "at least 2 for the two-sigma interval, whose variance divides by m - 1")
-    level = read_level(delta, confidence)
-    warn_of_levels([level])
-    return examples, chosen, level
+@dataclass(frozen=True, eq=False)
+class Intervals:
+    """An interval for each count of errors: those of a built-in method, or a user's values."""
+
+    examples: int
+    method: IntervalMethod | BoundValues
+    delta: Real
+
+    @staticmethod
+    def read(
+        m: Count, method: UserBound, delta: Number, confidence: Number | None, timeout: Number | None = None
+    ) -> Intervals:
+        examples, level = read_count("m", m, 1), read_level(delta, confidence)
+        chosen: IntervalMethod | BoundValues
+        if isinstance(method, str) and ":" not in method:
+            chosen = read_choice("method", method, INTERVAL_METHODS)
+        else:
+            chosen = values_of(method, examples, level, "both", timeout, "method")
+        if chosen == "two-sigma" and examples < 2:
+            raise refusal("m", m, "at least 2 for the two-sigma interval, whose variance divides by m - 1")
+        warn_of_levels([level])
+        return Intervals(examples, chosen, level)
+
+    @property
+    def name(self) -> str:
+        return self.method if isinstance(self.method, str) else self.method.title
+
+    def coverage(self, p: Real, digits: int) -> Enclosure:
+        if isinstance(self.method, str):
+            return enclosure(_coverage(self.examples, p, self.method, self.delta), digits)
+        runs = _covering_runs(self.method, p)
+        return enclosure(total(_chance_between(*run, self.examples, p) for run in runs), digits)
+
+    def curve(self, count: int, digits: int, progress: Progress | None) -> CoverageCurve:
+        # A built-in method's coverage at 1 − p is that at p.
+        is_symmetric = isinstance(self.method, str)
+        chances, needed = [], (count + 1) // 2 if is_symmetric else count
+        for index in range(1, needed + 1):
+            chances.append(self.coverage(rational(index, count + 1), digits))
+            if progress is not None:
+                progress(min(2 * index, count) if is_symmetric else index, count)
+        chances += chances[: count - needed][::-1]
+        grid = (enclosure(rational(index, count + 1), digits) for index in range(1, count + 1))
+        points = tuple(zip(grid, chances, strict=True))
+        return CoverageCurve(self.examples, self.name, enclosure(self.delta, digits), points, is_symmetric)
+
+
+def _covering_runs(values: BoundValues, p: Real) -> list[tuple[int, int]]:
+    """The first and the last count of each run whose intervals contain p. Their ends need not be monotone."""
+    covers = (values.sides["lower"].signs(p) <= 0) & (values.sides["upper"].signs(p) >= 0)
+    changes = np.flatnonzero(np.diff(covers, prepend=False, append=False)).tolist()
+    return [(first, beyond - 1) for first, beyond in zip(changes[::2], changes[1::2], strict=True)]
 
 
 def _coverage(m: int, p: Real, method: IntervalMethod, delta: Real) -> Real:
@@ -190,12 +235,20 @@ def _coverage(m: int, p: Real, method: IntervalMethod, delta: Real) -> Real:
     # Each interval treats errors and successes alike, and small numbers keep their digits.
     if compare(p, HALF) > 0:
         p = p.complement()
-    fewest, most = _covering_counts(m, p, method, delta)
+    return _chance_between(*_covering_counts(m, p, method, delta), m, p)
+
+
+def _chance_between(fewest: int, most: int, m: int, p: Real) -> Real:
+    """Pr[fewest ≤ X ≤ most], in the form that cancels least."""
     if fewest > most:
         return ZERO
     below, above = cdf(fewest - 1, m, p), cdf(most, m, p).complement()
     misses = add(below, above)
-    return misses.complement() if misses.enclose(_GUESS_BITS).guess() < 0.5 else subtract(below.complement(), above)
+    if misses.enclose(_GUESS_BITS).guess() < 0.5:
+        return misses.complement()
+    if above.enclose(_GUESS_BITS).guess() > 0.75:
+        return subtract(above.complement(), below)
+    return subtract(below.complement(), above)
 
 
 def _covering_counts(m: int, p: Real, method: IntervalMethod, delta: Real) -> tuple[int, int]:

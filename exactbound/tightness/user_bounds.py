@@ -32,8 +32,10 @@ _ARGUMENTS = ("k", "m", "delta")
 _CALLS_AT_ONCE = 2000
 
 
-def values_of(bound: UserBound, m: int, delta: Real, side: Sides, timeout: Number | None = None) -> BoundValues:
-    """`timeout` is for MODULE:NAME, which runs in a process of its own."""
+def values_of(
+    bound: UserBound, m: int, delta: Real, side: Sides, timeout: Number | None = None, name: str = "bound"
+) -> BoundValues:
+    """`timeout` is for MODULE:NAME, which runs in a process of its own. Refusals use the `name`."""
     if m > MAX_EXAMPLES:
         raise refusal("m", m, f"at most {MAX_EXAMPLES:,}, since the bound is needed for every k", LimitExceeded)
     is_named = isinstance(bound, str) and ":" in bound
@@ -49,11 +51,11 @@ def values_of(bound: UserBound, m: int, delta: Real, side: Sides, timeout: Numbe
         bound = list(bound)
     if not is_sequence(bound):
         methods = ", ".join(map(repr, BUILT_IN))
-        raise refusal("bound", bound, f"a function, MODULE:NAME, a Path, a list of values, or one of {methods}")
-    answers = read_sequence("bound", bound)
+        raise refusal(name, bound, f"a function, MODULE:NAME, a Path, a list of values, or one of {methods}")
+    answers = read_sequence(name, bound)
     if len(answers) != m + 1:
-        raise InvalidInput(f"bound must hold {m + 1:,} values, one for each k from 0 to m, but holds {len(answers):,}")
-    return _read_answers("the values given", answers, delta, side, lambda k: f"bound[{k}] is")
+        raise InvalidInput(f"{name} must hold {m + 1:,} values, one for each k from 0 to m, but holds {len(answers):,}")
+    return _read_answers("the values given", answers, delta, side, lambda k: f"{name}[{k}] is")
 
 
 def _from_function(bound: Any, m: int, delta: Real, side: Sides, timeout: float) -> BoundValues:
@@ -101,7 +103,9 @@ def _isolated_answers(
                     raise InvalidInput(f"{call_at(k)} returned an object of its own, which is no number") from None
 
 
-def _read_answers(title: str, answers: list[Any], delta: Real, side: Sides, source: Callable[[int], str]) -> BoundValues:
+def _read_answers(
+    title: str, answers: list[Any], delta: Real, side: Sides, source: Callable[[int], str]
+) -> BoundValues:
     def refused(k: int, wanted: str) -> InvalidInput:
         return InvalidInput(f"{source(k)} {shown(answers[k])}, which is not {wanted}")
 

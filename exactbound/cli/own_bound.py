@@ -1,0 +1,35 @@
+"""The options by which a command takes a user's own bound."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from exactbound.errors import InvalidInput
+from exactbound.inputs import refusal
+
+Call = Annotated[
+    str | None,
+    typer.Option("--call", metavar="MODULE:NAME", help="A Python function of (k, m, delta), such as bounds.py:upper."),
+]
+Results = Annotated[
+    str | None,
+    typer.Option("--results", metavar="FILE", help="A table with k, and lower or upper or both. - is standard input."),
+]
+Timeout = Annotated[
+    str | None, typer.Option("--timeout", metavar="SECONDS", help="When a call counts as hung; by default 2.")
+]
+
+
+def chosen_bound(
+    call: str | None, results: str | None, method: str | None, timeout: str | None, usual: str | None = None
+) -> str | Path:
+    """MODULE:NAME, a file, or a method's name, which is `usual` if none is given."""
+    given = [each for each in (call, None if results is None else Path(results), method) if each is not None]
+    if len(given) > 1 or not (given or usual):
+        raise InvalidInput("give one of --call MODULE:NAME, --results FILE and --method NAME")
+    if call is not None and ":" not in call:
+        raise refusal("--call", call, "MODULE:NAME, such as mylib.stats:upper or bounds.py:upper")
+    if timeout is not None and call is None:
+        raise InvalidInput("--timeout is only for --call")
+    return given[0] if given else str(usual)
