@@ -1,12 +1,21 @@
-"""The table and images of docs/tightness.md: the Occam problem at four deltas, and the coverage of three intervals."""
+"""The Occam problem at four deltas for docs/tightness.md, and the images of docs/worst-case.md."""
 
 from collections.abc import Iterator, Sequence
 
 from matplotlib.figure import Figure
 
-from exactbound.tightness import Simulation, coverage_curve, occam_problem, plot_coverage, simulate
+from exactbound.tightness import (
+    Simulation,
+    coverage_curve,
+    occam_problem,
+    plot_coverage,
+    plot_worst_case,
+    simulate,
+    worst_case,
+)
+from exactbound.tightness.figures import new_figure
 from exactbound.tightness.interval_coverage import INTERVAL_METHODS
-from exactbound.tightness.plots import draw_simulation, new_figure
+from exactbound.tightness.plots import draw_simulation
 
 DELTAS = ("0.5", "0.1", "0.05", "0.01")
 
@@ -22,6 +31,7 @@ def figures(runs: Sequence[Simulation]) -> Iterator[tuple[str, Figure]]:
     figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=5, frameon=False)
     yield "tightness", figure
     yield "coverage", plot_coverage([coverage_curve(100, method=method) for method in INTERVAL_METHODS])
+    yield "worst-case", plot_worst_case(worst_case("wilson", 100, "0.05", side="both"))
 
 
 def summary(runs: Sequence[Simulation]) -> str:

@@ -34,7 +34,7 @@ def balls_of(kernel: Kernel, name: str, *operands: Floats) -> Floats:
 
 
 def float_ends(balls: Floats) -> tuple[Floats, Floats]:
-    """Floats below and above each ball. They are equal for a ball that is one float, and infinite for an unknown one."""
+    """Floats below and above each ball. They are equal if it is one float, and infinite if it is unknown."""
     hi, lo, rad, twos = balls.T
     is_float = (lo == 0) & (rad == 0) & (twos == 0)
     powers = np.nan_to_num(twos).astype(np.int32)

@@ -6,7 +6,8 @@ from exactbound.files.source import FilePath
 from exactbound.files.table import Row
 from exactbound.inputs import exact_float, read_count, read_share
 from exactbound.numerics.precision import compare
-from exactbound.numerics.real import Real
+from exactbound.numerics.rational import rational
+from exactbound.numerics.real import INFINITY, MINUS_INFINITY, Real
 from exactbound.results.enclosure import Side
 from exactbound.results.floats import rounded_float
 from exactbound.tightness.bound_values import BoundValues, Sides, Values
@@ -14,6 +15,8 @@ from exactbound.tightness.bound_values import BoundValues, Sides, Values
 _ERRORS, _EXAMPLES, _DELTA = ("k", "errors"), ("m", "examples"), ("delta",)
 _SIDES: dict[Side, tuple[str, ...]] = {"lower": ("lower", "lower bound"), "upper": ("upper", "upper bound")}
 _EITHER_SIDE = ("bound", "result")
+_INFINITIES = {"inf": INFINITY, "infinity": INFINITY, "-inf": MINUS_INFINITY, "-infinity": MINUS_INFINITY}
+_LARGEST = rational(50)
 _KNOWN = (*_ERRORS, *_EXAMPLES, *_DELTA, *_SIDES["lower"], *_SIDES["upper"], *_EITHER_SIDE)
 
 
@@ -27,9 +30,7 @@ def values_in_file(path: FilePath, m: int, delta: Real, side: Sides) -> BoundVal
         if side not in (name, "both"):
             return None
         column = table.require(_SIDES[name] if side == "both" else (*_SIDES[name], *_EITHER_SIDE))
-        texts = column_numbers(table, column, "rate", rows=rows)
-        numbers = [read_share(table.place(row, column), text) for row, text in zip(rows, texts, strict=True)]
-        return Values.of_numbers(numbers)
+        return Values.of_numbers(_numbers(table, column, rows))
 
     found = BoundValues(table.source, delta, values("lower"), values("upper"))
     for note in table.notes:
@@ -37,6 +38,20 @@ def values_in_file(path: FilePath, m: int, delta: Real, side: Sides) -> BoundVal
     if side != "both" and all(table.find(names) is not None for names in _SIDES.values()):
         warn(f"{table.source} holds an interval, but only its {side} end is judged; for both ends, give --side both")
     return found
+
+
+def _numbers(table: Table, column: int, rows: list[Row]) -> list[Real]:
+    infinite = {row.line: _INFINITIES[cell] for row in rows if (cell := row.cells[column].lower()) in _INFINITIES}
+    finite = [row for row in rows if row.line not in infinite]
+    texts = zip(finite, column_numbers(table, column, "rate", rows=finite), strict=True)
+    numbers = {row.line: read_share(table.place(row, column), text) for row, text in texts}
+    # Clipped to 1, percentages would pass for a bound that never fails.
+    if finite and compare(numbers[finite[-1].line], _LARGEST) > 0:
+        raise InvalidInput(
+            f"{table.place(finite[-1], column)}: {finite[-1].cells[column]} is far above 1; if these are percentages, "
+            "put % in the header, and otherwise clip them to 1"
+        )
+    return [infinite.get(row.line) or numbers[row.line] for row in rows]
 
 
 def _require_setting(table: Table, m: int, delta: Real) -> None:
