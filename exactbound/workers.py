@@ -6,10 +6,11 @@ with local_workers(jobs) as executor:
 """
 
 import os
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from numbers import Integral
 from typing import TypeVar
@@ -19,6 +20,9 @@ from exactbound.inputs import read_count, refusal
 from exactbound.local_pool import LocalPool
 
 MAX_JOBS = 1024
+# How long a Dask cluster may be without workers. A nanny takes a few seconds to replace one.
+DESERTED_SECONDS = 30
+_LOOK_SECONDS = 1
 # The guess for an executor that does not tell how many workers it has.
 _USUAL_WORKERS = 32
 _CHUNKS_FOR_EACH_WORKER = 3
@@ -100,9 +104,33 @@ def worker_count(executor: Executor | None) -> int:
         return min(executor.size, cores)
     if isinstance(executor, ProcessPoolExecutor | ThreadPoolExecutor):
         return cores
-    if (dask_threads := getattr(getattr(executor, "_client", None), "nthreads", None)) is not None:
-        return max(1, int(sum(dask_threads().values())))
-    return _USUAL_WORKERS
+    threads = _dask_threads(executor)
+    return _USUAL_WORKERS if threads is None else max(1, threads)
+
+
+def _dask_threads(executor: Executor) -> int | None:
+    """None if the executor is not Dask's, and 0 if its scheduler cannot be reached."""
+    ask = getattr(getattr(executor, "_client", None), "nthreads", None)
+    if ask is None:
+        return None
+    try:
+        return int(sum(ask().values()))
+    except (OSError, RuntimeError):
+        return 0
+
+
+def _result(future: Future[_Result], executor: Executor) -> _Result:
+    """Dask would wait for ever for a new worker."""
+    last_seen = time.monotonic()
+    while not future.done():
+        # Unlike `result`, this does not raise a TimeoutError of the work's own.
+        with suppress(TimeoutError):
+            future.exception(_LOOK_SECONDS)
+        if future.done() or _dask_threads(executor) != 0:
+            last_seen = time.monotonic()
+        elif time.monotonic() - last_seen >= DESERTED_SECONDS:
+            raise WorkerDied(f"the Dask cluster lost all its workers, and none came within {DESERTED_SECONDS} seconds")
+    return future.result()
 
 
 def _submitted(
@@ -115,7 +143,7 @@ def _submitted(
             waiting.extend(executor.submit(work, chunk) for chunk in islice(chunks, ahead - len(waiting)))
             if not waiting:
                 return
-            result = waiting[0].result()
+            result = _result(waiting[0], executor)
             waiting.popleft()
             yield result
     except Exception as error:

@@ -1,5 +1,9 @@
-"""The simulators against NumPy drawing their random numbers, on one core and two, and a worker's memory."""
+"""The simulators against NumPy drawing their random numbers, on one core and two, and a worker's memory.
 
+A custom trial is timed against a bare loop over the same function.
+"""
+
+import math
 import resource
 import sys
 from pathlib import Path
@@ -8,7 +12,7 @@ import numpy as np
 
 from benchmarks.measure import Report, duration, side_by_side
 from exactbound import binomial_upper
-from exactbound.tightness import Problem, compression_problem, holdout_problem, occam_problem, simulate
+from exactbound.tightness import Problem, compression_problem, custom_problem, holdout_problem, occam_problem, simulate
 from exactbound.tightness.simulation import Mode, Plan
 from exactbound.workers import local_workers
 
@@ -39,6 +43,7 @@ def run(report: Report) -> None:
         target = _HOLDOUT_TARGET if problem is holdout else _TARGETS[mode]
         report.at_least(f"{mode} mode, {name}, as a share of NumPy's rate", share, target)
     print(f"- fast mode, holdout, beside NumPy's own binomial counts: {_against_binomial(holdout):.3g} times as fast")
+    _custom_trials(report)
     _two_cores(report, occam)
     _memory(report, occam)
 
@@ -49,6 +54,7 @@ def _against_raw_words(problem: Problem, mode: Mode) -> tuple[float, float]:
     # A label is one bit.
     words = chunks.size * chunks.sampler.words_per_trial
     if mode == "literal":
+        assert problem.examples is not None
         words += chunks.size * problem.examples // 64
 
     def draw(index: int) -> None:
@@ -61,15 +67,49 @@ def _against_raw_words(problem: Problem, mode: Mode) -> tuple[float, float]:
 
 
 def _against_binomial(holdout: Problem) -> float:
-    error, trials = float(binomial_upper(holdout.errors, holdout.examples, holdout.delta)), 4 * 10**6
+    errors, examples = holdout.errors, holdout.examples
+    assert errors is not None and examples is not None
+    error, trials = float(binomial_upper(errors, examples, holdout.delta)), 4 * 10**6
     seconds = side_by_side(
         {
             "ours": lambda seed: simulate(holdout, trials=trials, seed=seed),
-            "numpy": lambda seed: np.random.default_rng(seed).binomial(holdout.examples, error, trials),
+            "numpy": lambda seed: np.random.default_rng(seed).binomial(examples, error, trials),
         },
         rounds=3,
     )
     return seconds["numpy"] / seconds["ours"]
+
+
+def cheap_trial(rng: np.random.Generator) -> tuple[float, float]:
+    """Hoeffding's bound on one count, in about a microsecond."""
+    return rng.binomial(100, 0.3) / 100 + math.sqrt(math.log(1 / 0.05) / 200), 0.3
+
+
+def _custom_trials(report: Report) -> None:
+    """Whole calls of `simulate`, with their verdicts. The named trial's process is started beforehand."""
+    trials = 300_000
+    direct, named = custom_problem(cheap_trial, "0.05"), custom_problem(f"{__name__}:cheap_trial", "0.05")
+
+    def bare_loop(seed: int) -> int:
+        rng, failures = np.random.default_rng(seed), 0
+        for _ in range(trials):
+            bound, true_error = cheap_trial(rng)
+            if true_error > bound:
+                failures += 1
+        return failures
+
+    seconds = side_by_side(
+        {
+            "a bare loop": bare_loop,
+            "a function": lambda seed: simulate(direct, trials=trials, seed=seed),
+            "MODULE:NAME": lambda seed: simulate(named, trials=trials, seed=seed),
+        },
+        rounds=9,
+    )
+    report.table(("custom trial", "300,000 trials"), [(name, duration(each)) for name, each in seconds.items()])
+    bare = seconds.pop("a bare loop")
+    for name, each in seconds.items():
+        report.at_most(f"time of a custom trial given as {name}, over that of a bare loop", each / bare, 1.2)
 
 
 def _two_cores(report: Report, problem: Problem) -> None:

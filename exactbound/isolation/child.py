@@ -5,16 +5,19 @@ then one for each call, and answers each with a line that starts with MARK.
 """
 
 import base64
+import faulthandler
 import importlib
 import importlib.util
 import inspect
 import json
+import mmap
 import numbers
 import os
 import pickle
 import queue
 import sys
 import threading
+import time
 import warnings
 from collections.abc import Callable, Sequence
 from functools import reduce
@@ -113,12 +116,31 @@ def _load(orders: dict[str, Any]) -> tuple[Callable[..., object], dict[str, obje
     target = reduce(getattr, orders["name"].split("."), _imported(orders["source"]))
     if not callable(target):
         raise TypeError(f"{orders['name']} is not a function")
+    if "driver" in orders:
+        return _driven(target, orders)
     version = getattr(sys.modules.get(orders["source"].partition(".")[0]), "__version__", None)
     facts = {
         "version": _short(version) if isinstance(version, str) else None,
         "named": keyword_only(target, orders["arguments"]),
     }
     return by_position(target, orders["arguments"]), dict(facts)
+
+
+def _driven(target: object, orders: dict[str, Any]) -> tuple[Callable[..., object], dict[str, object]]:
+    """A driver of ours calls the target many times for each request, and counts those steps in shared memory."""
+    with open(orders["steps"], "r+b") as file:
+        steps = memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
+    threading.Thread(target=_watch, args=(orders["longest"],), daemon=True).start()
+    module, name = orders["driver"]
+    call, facts = getattr(importlib.import_module(module), name)(target, steps)
+    return call, facts
+
+
+def _watch(longest: float) -> None:
+    """A hang that holds the GIL stops `_listen` too, and would outlive a killed caller. This timer needs no GIL."""
+    while True:
+        faulthandler.dump_traceback_later(longest + 5, exit=True, file=2)
+        time.sleep(1)
 
 
 def _listen(requests: IO[str], calls: queue.SimpleQueue[Any]) -> None:

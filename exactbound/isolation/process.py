@@ -1,14 +1,16 @@
 """Calls a user's code in a process of its own, which is replaced whenever it hangs or dies."""
 
 import json
+import mmap
 import os
 import queue
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import IO, Any, NamedTuple
 
@@ -23,6 +25,8 @@ _LOAD_SECONDS = 60
 # The first call may compile something or import the rest of its package.
 _FIRST_CALL_FACTOR = 5
 _SLOW_SHARE = 0.1
+_STEP_BYTES = 8
+_LOOKS_PER_TIMEOUT = 10
 _DEAD = object()
 
 
@@ -65,11 +69,12 @@ class Isolated:
 
     def __init__(self, title: str, orders: Mapping[str, object], timeout: float) -> None:
         self._title, self._timeout = title, timeout
-        self._orders = {"path": list(map(str, sys.path)), **orders}
+        self._orders: dict[str, object] = {"path": list(map(str, sys.path)), **orders}
         self._process: subprocess.Popen[str] | None = None
         self._answers: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._warm_up = 0.0  # what the first call took, which each new process may need again
         self._is_first = self._is_fresh = True
+        self._steps: memoryview | None = None
 
     def start(self) -> dict[str, Any]:
         """Load the code, and give the facts about it."""
@@ -93,6 +98,41 @@ class Isolated:
             self.close()
             raise InvalidInput(f"cannot load {printable(self._title)}: {reply['error']}")
         return dict(reply)
+
+    def start_in_steps(self, driver: Callable[..., object]) -> dict[str, Any]:
+        """Like `start`, for `call_in_steps`. In the child, `driver(function, steps)` gives what to call, and the facts.
+
+        That call keeps the number of its present step in `steps[0]`, which can be read even after a crash.
+        """
+        descriptor, path = tempfile.mkstemp(prefix="exactbound-")
+        try:
+            os.write(descriptor, bytes(_STEP_BYTES))
+            self._steps = memoryview(mmap.mmap(descriptor, _STEP_BYTES)).cast("q")
+            longest = 2 * _FIRST_CALL_FACTOR * self._timeout
+            self._orders |= {"driver": (driver.__module__, driver.__name__), "steps": path, "longest": longest}
+            return self.start()
+        finally:
+            os.close(descriptor)
+            with suppress(OSError):
+                os.unlink(path)
+
+    def call_in_steps(self, arguments: Sequence[object]) -> tuple[Any, int]:
+        """The answer or a phrase, and the last step begun. The timeout is for each step. A lost process stays lost."""
+        assert self._steps is not None
+        steps, patience = self._steps, self._timeout * (_FIRST_CALL_FACTOR if self._is_first else 1)
+        steps[0], self._is_first = 0, False
+        self._send(list(arguments))
+        step, waited, pause = 0, 0.0, self._timeout / _LOOKS_PER_TIMEOUT
+        try:
+            while waited < patience:
+                with suppress(queue.Empty):
+                    return self._unless_dead(self._answers.get(timeout=pause)), steps[0]
+                waited += pause
+                if steps[0] != step:
+                    step, waited, patience = steps[0], 0.0, self._timeout
+            raise self._hung(patience)
+        except _Lost as loss:
+            return str(loss), steps[0]
 
     def call(self, arguments: Sequence[object]) -> Reply:
         if self._process is None:
@@ -157,10 +197,15 @@ class Isolated:
 
     def _receive(self, patience: float) -> Any:
         try:
-            reply = self._answers.get(timeout=patience)
+            return self._unless_dead(self._answers.get(timeout=patience))
         except queue.Empty:
-            self.close()
-            raise _Lost(f"gave no answer within {patience:.3g} s") from None
+            raise self._hung(patience) from None
+
+    def _hung(self, patience: float) -> _Lost:
+        self.close()
+        return _Lost(f"gave no answer within {patience:.3g} s")
+
+    def _unless_dead(self, reply: Any) -> Any:
         if reply is _DEAD:
             raise _Lost(f"ended its process ({_ending(self.close())})")
         return reply

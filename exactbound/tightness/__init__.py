@@ -1,6 +1,7 @@
 """Simulators for the tutorial's tightness theorems, and exact coverage and worst cases. See docs/tightness.md."""
 
 from exactbound.tightness.coverage_plots import plot_coverage, plot_worst_case
+from exactbound.tightness.custom import custom_problem
 from exactbound.tightness.interval_coverage import CoverageCurve, coverage, coverage_curve
 from exactbound.tightness.plots import plot_simulation
 from exactbound.tightness.problems import (
@@ -25,6 +26,7 @@ __all__ = [
     "compression_problem",
     "coverage",
     "coverage_curve",
+    "custom_problem",
     "holdout_problem",
     "occam_problem",
     "pac_bayes_problem",

@@ -47,7 +47,7 @@ class Values:
     @staticmethod
     def of_numbers(numbers: Sequence[Real], known: Sequence[Ball] | None = None) -> Values:
         """`known` holds a ball around each number, if finding one would take long."""
-        return _clipped(numbers.__getitem__, np.array(list(map(_ball_around, numbers)) if known is None else known))
+        return _clipped(numbers.__getitem__, np.array(list(map(ball_around, numbers)) if known is None else known))
 
     def times(self, factor: Rational) -> Values:
         """Each value times a factor above 0, and clipped again."""
@@ -69,7 +69,7 @@ class Values:
 
     def signs(self, point: Real) -> NDArray[Any]:
         """The sign of each value less the point."""
-        (point_low,), (point_high,) = float_ends(np.array([_ball_around(point)]))
+        (point_low,), (point_high,) = float_ends(np.array([ball_around(point)]))
         low, high = self.ends
         signs = np.where(low > point_high, 1, 0) - np.where(high < point_low, 1, 0)
         is_settled = (signs != 0) | ((low == high) & (point_low == point_high))
@@ -137,7 +137,7 @@ def _clipped(number: Callable[[int], Real], balls: Floats) -> Values:
     low, high = float_ends(balls)
     balls[low >= 1], balls[high <= 0] = ball_of(1), ball_of(0)
     for k in np.flatnonzero(((low < 0) & (high > 0)) | ((low < 1) & (high > 1))).tolist():
-        balls[k] = _ball_around(clipped(number(k)))
+        balls[k] = ball_around(clipped(number(k)))
     return Values(partial(_exact_at, number, balls), balls)
 
 
@@ -157,7 +157,7 @@ def _product_at(number: Callable[[int], Real], factor: Rational, k: int) -> Real
     return multiply(factor, number(k))
 
 
-def _ball_around(number: Real) -> Ball:
+def ball_around(number: Real) -> Ball:
     if isinstance(number, Infinite):
         return UNKNOWN
     try:

@@ -11,7 +11,7 @@ from exactbound.tightness.learner import Failures
 
 # About a tenth of a second of work: long beside the cost of sending it, and short to lose to Ctrl-C.
 _CHUNK_WORDS = 1 << 25
-_CHECKPOINTS = 300
+_HISTORY_POINTS = 300
 
 
 class Sampler(Protocol):
@@ -52,29 +52,34 @@ class Chunks:
         return range(-(-self.trials // self.size))
 
     @cached_property
-    def checkpoints(self) -> list[int]:
+    def history_points(self) -> list[int]:
         """The numbers of trials at which the running rate is kept: evenly spread on a logarithmic axis."""
-        return sorted({round(self.trials ** (step / _CHECKPOINTS)) for step in range(_CHECKPOINTS)} | {self.trials})
+        points = {round(self.trials ** (step / _HISTORY_POINTS)) for step in range(_HISTORY_POINTS)}
+        return sorted(points | {self.trials})
 
     def stream(self, index: int) -> np.random.BitGenerator:
-        # The generator that NumPy recommends for very many parallel streams.
-        return np.random.PCG64DXSM(np.random.SeedSequence(self.seed, spawn_key=(index,)))
+        return chunk_stream(self.seed, index)
 
     def run(self, index: int) -> tuple[Tally, list[Tally]]:
-        """The tally of a chunk, and the tallies from its start to each checkpoint in it."""
+        """The tally of a chunk, and the tallies from its start to each point of the history in it."""
         # Once it has freed an array this large, glibc keeps smaller ones for reuse. Otherwise it hands each
         # block's arrays back to the system, and the page faults halve the speed.
         np.empty(1 << 23, np.uint8)
         stream, start = self.stream(index), index * self.size
         end = min(start + self.size, self.trials)
-        tally, passed = Tally(), []
+        tally, passed, points = Tally(), [], self.history_points
         for low in range(start, end, self.sampler.block_trials):
             high = min(low + self.sampler.block_trials, end)
             failures = self.sampler.run(stream, high - low)
-            inside = self.checkpoints[bisect_right(self.checkpoints, low) : bisect_right(self.checkpoints, high)]
+            inside = points[bisect_right(points, low) : bisect_right(points, high)]
             passed += [tally.plus(_tally(failures, point - low)) for point in inside]
             tally = tally.plus(_tally(failures, high - low))
         return tally, passed
+
+
+def chunk_stream(seed: int, index: int) -> np.random.BitGenerator:
+    # The generator that NumPy recommends for very many parallel streams.
+    return np.random.PCG64DXSM(np.random.SeedSequence(seed, spawn_key=(index,)))
 
 
 def _tally(failures: Failures, trials: int) -> Tally:

@@ -23,6 +23,7 @@ _BYTES_PER_VALUE, _BYTES_PER_FEATURE = 12, 48
 
 class LiteralSampler:
     def __init__(self, problem: Problem) -> None:
+        assert problem.classifiers is not None and problem.examples is not None
         self.features, self.examples = problem.classifiers, problem.examples
         if self.features * (self.examples * _BYTES_PER_VALUE + _BYTES_PER_FEATURE) > _MOST_BYTES:
             features = f"(2^{self.examples} - 1)" if problem.name == "compression" else f"{self.features:,}"

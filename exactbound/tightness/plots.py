@@ -2,27 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from exactbound.bounds.holdout import binomial_interval
 from exactbound.files.images import check_image_path
 from exactbound.files.source import FilePath
-from exactbound.inputs import refusal
+from exactbound.inputs import is_sequence, refusal
 from exactbound.tightness.figures import BLUE, GREEN, RED, new_figure, saved
 from exactbound.tightness.simulation import Simulation
+from exactbound.tightness.sweep_plots import draw_sweep, name_of, target_label
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
-def plot_simulation(simulation: Simulation, path: FilePath | None = None) -> Figure:
+def plot_simulation(simulation: Simulation | Iterable[Simulation], path: FilePath | None = None) -> Figure:
     """Draw a simulation's running rate of failure, with its interval, against δ and the target.
+
+    For a list, draw each one's final rate and interval against the setting that varies, such as m or δ.
 
     Parameters
     ----------
-    simulation : Simulation
-        The result of `simulate`.
+    simulation : Simulation or list of Simulation
+        The result of `simulate`, or one for each point of a sweep.
     path : str or os.PathLike, optional
         Where to save the figure, as .png, .pdf or .svg.
 
@@ -43,34 +47,48 @@ def plot_simulation(simulation: Simulation, path: FilePath | None = None) -> Fig
     >>> figure.axes[0].get_ylabel()
     'failure rate'
     """
-    if not isinstance(simulation, Simulation):
-        raise refusal("simulation", simulation, "the result of simulate")
+    runs = [simulation] if isinstance(simulation, Simulation) else _read_sweep(simulation)
     if path is not None:
         check_image_path(path)
     figure = new_figure(7.5, 4.6)
-    draw_simulation(figure.subplots(), simulation)
+    if len(runs) == 1:
+        draw_simulation(figure.subplots(), runs[0])
+    else:
+        draw_sweep(figure.subplots(), runs)
     figure.legend(loc="outside lower center", ncols=3, frameon=False)
     return saved(figure, path)
 
 
+def _read_sweep(sweep: Iterable[Simulation]) -> list[Simulation]:
+    runs = list(sweep) if is_sequence(sweep) else []
+    if not runs:
+        raise refusal("simulation", sweep, "the result of simulate, or a list of at least one")
+    for index, run in enumerate(runs):
+        if not isinstance(run, Simulation):
+            raise refusal(f"simulation[{index}]", run, "the result of simulate")
+    return runs
+
+
 def draw_simulation(axes: Axes, simulation: Simulation) -> None:
     problem, history = simulation.problem, simulation.history
-    delta, target, exact = float(problem.delta), float(problem.target), float(simulation.exact)
+    delta, target = float(problem.delta), float(problem.target)
     trials = [point.trials for point in history]
     intervals = [binomial_interval(point.failures, point.trials, simulation.risk, digits=6) for point in history]
     lows, highs = ([float(interval[side]) for interval in intervals] for side in (0, 1))
     band = f"pointwise interval, risk {simulation.risk:.3g}"
-    axes.plot(trials, [point.failures / point.trials for point in history], color=BLUE, label="some bound fails")
+    label = "the bound fails" if simulation.learner is None else "some bound fails"
+    axes.plot(trials, [point.failures / point.trials for point in history], color=BLUE, label=label)
     axes.fill_between(trials, lows, highs, color=BLUE, alpha=0.18, linewidth=0, label=band)
-    levels = [delta, target, exact, *lows[-1:], *highs[-1:]]
-    if simulation.learner.failures != simulation.failures:
+    levels = [delta, target, *lows[-1:], *highs[-1:]]
+    if simulation.learner is not None and simulation.learner.failures != simulation.failures:
         rates = [point.learner_failures / point.trials for point in history]
         axes.plot(trials, rates, color=GREEN, label="the learner's bound fails")
         levels.append(rates[-1])
-    axes.axhline(exact, color=BLUE, linestyle=":", linewidth=1, label="exact rate")
+    if simulation.exact is not None:
+        levels.append(float(simulation.exact))
+        axes.axhline(levels[-1], color=BLUE, linestyle=":", linewidth=1, label="exact rate")
     axes.axhline(delta, color="black", linestyle="--", linewidth=1, label="δ")
-    is_whole_prior = abs(target - delta * (1 - delta)) <= 1e-12 * delta
-    axes.axhline(target, color=RED, linewidth=1.2, label="target δ − δ²" if is_whole_prior else "target δs − (δs)²")
+    axes.axhline(target, color=RED, linewidth=1.2, label=target_label([problem]))
     margin = 0.5 * (max(levels) - min(levels)) or 0.01
     low, high = max(min(levels) - margin, -margin / 10), min(max(levels) + margin, 1 + margin / 10)
     # Until the interval is about as narrow as the picture, it shows only noise.
@@ -78,6 +96,15 @@ def draw_simulation(axes: Axes, simulation: Simulation) -> None:
     end = max(simulation.trials, 10)
     axes.set(xscale="log", xlim=(max(min(start, end / 100), 1), end), ylim=(low, high))
     axes.set(xlabel="trials", ylabel="failure rate")
-    name = f"{problem.name} as printed" if problem.as_printed else problem.name
-    setting = f"k = {problem.errors}, m = {problem.examples}, δ = {problem.delta:.6g}"
-    axes.set_title(f"{name}, {setting}: {simulation.verdict or 'partial, no verdict'}", fontsize="medium")
+    sizes = "" if problem.name == "custom" else f"k = {problem.errors}, m = {problem.examples}, "
+    title = f"{name_of(problem)}, {sizes}δ = {problem.delta:.6g}\n{_findings(simulation)}"
+    axes.set_title(title, fontsize="medium")
+
+
+def _findings(simulation: Simulation) -> str:
+    if simulation.verdict is None:
+        return "partial, no verdict"
+    if simulation.invalid:
+        return "invalid: it fails more often than δ"
+    tightness = {"reached": "target reached", "refuted": "target not reached", "inconclusive": "target inconclusive"}
+    return f"not shown invalid; {tightness[simulation.verdict]}"

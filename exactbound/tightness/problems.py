@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, cmp_to_key, partial
 from math import comb
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias, TypeGuard
 
 from exactbound.bounds.compression import compression_upper, subset_level
 from exactbound.bounds.holdout import binomial_upper
@@ -35,8 +36,13 @@ from exactbound.results.enclosure import Bound, Enclosure, enclosure
 from exactbound.tightness.failure_chances import failure_rate, learner_failure_rate
 from exactbound.tightness.families import Family, judged_family
 from exactbound.tightness.learner import Rule
+from exactbound.tightness.own_families import BoundFunction, OwnBound
+from exactbound.tightness.verdicts import Levels
 
-ProblemName: TypeAlias = Literal["occam", "holdout", "pac-bayes", "compression"]
+if TYPE_CHECKING:
+    from exactbound.tightness.trials import TrialSampler
+
+ProblemName: TypeAlias = Literal["occam", "holdout", "pac-bayes", "compression", "custom"]
 Method: TypeAlias = Literal["exact", "chernoff", "hoeffding"]
 METHODS: tuple[Method, ...] = ("exact", "chernoff", "hoeffding")
 MAX_CLASSIFIERS = 10**7
@@ -57,11 +63,11 @@ class Problem:
 
     Attributes
     ----------
-    name : {"occam", "holdout", "pac-bayes", "compression"}
-        The bound that is judged.
-    errors, examples : int
+    name : {"occam", "holdout", "pac-bayes", "compression", "custom"}
+        The kind of problem. A custom one has None for all that only its trial knows.
+    errors, examples : int or None
         The count that the true errors are built from, and the size of the sample.
-    classifiers : int
+    classifiers : int or None
         How many there are.
     delta : Enclosure
         The chance of failure that the bound allows.
@@ -69,9 +75,9 @@ class Problem:
         The rate of failure that a tight bound reaches: δs − (δs)², where s is the sum of any priors.
     as_printed : bool
         Whether the true errors are the tutorial's own, unrepaired.
-    method : {"exact", "chernoff", "hoeffding"}
-        The form of the bound.
-    exact, learner_exact : Enclosure
+    method : {"exact", "chernoff", "hoeffding"} or None
+        The form of the bound, or None for a user's own.
+    exact, learner_exact : Enclosure or None
         The chances that the bound fails for some classifier, and for the one that the learner picks.
 
     Examples
@@ -83,15 +89,34 @@ class Problem:
     """
 
     name: ProblemName
-    errors: int
-    examples: int
-    classifiers: int
+    errors: int | None
+    examples: int | None
+    classifiers: int | None
     delta: Enclosure
     target: Enclosure
     as_printed: bool
-    method: Method
+    method: Method | None
     _rule: Rule = field(repr=False)
     _build: Callable[[], Iterable[Family]] = field(repr=False)
+    _own: OwnBound | None = field(default=None, repr=False)
+    _trial: TrialSampler | None = field(default=None, repr=False)
+
+    @property
+    def _levels(self) -> Levels:
+        return Levels(self.target, self.delta if self._own is None else enclosure(self._own.allowed, DIGITS))
+
+    @property
+    def _exceeds_delta(self) -> bool:
+        """Whether the exact rate of a user's bound is proved to lie above δ."""
+        with suppress(Undecided):
+            return self._own is not None and self.exact is not None and self.exact > self._levels.allowed
+        return False
+
+    @property
+    def _function(self) -> str | None:
+        """The name of the user's bound or trial, if there is one."""
+        given = self._own or self._trial
+        return None if given is None else given.title
 
     @cached_property
     def _families(self) -> tuple[Family, ...]:
@@ -99,14 +124,14 @@ class Problem:
         return tuple(self._build())
 
     @cached_property
-    def exact(self) -> Enclosure:
+    def exact(self) -> Enclosure | None:
         """The chance that the bound fails for some classifier."""
-        return enclosure(failure_rate(self._families), DIGITS)
+        return None if self._trial else enclosure(failure_rate(self._families), DIGITS)
 
     @cached_property
-    def learner_exact(self) -> Enclosure:
+    def learner_exact(self) -> Enclosure | None:
         """The chance that it fails for the classifier that the learner picks."""
-        return enclosure(learner_failure_rate(self._families, self._rule), DIGITS)
+        return None if self._trial else enclosure(learner_failure_rate(self._families, self._rule), DIGITS)
 
 
 def occam_problem(
@@ -118,6 +143,8 @@ def occam_problem(
     priors: Iterable[Number] | None = None,
     as_printed: bool = False,
     method: Method = "exact",
+    bound: BoundFunction | None = None,
+    timeout: Number | None = None,
 ) -> Problem:
     """The problem on which the Occam's razor bound is tight (Theorem 4.4).
 
@@ -139,6 +166,10 @@ def occam_problem(
         Make each true error equal to that bound, as the tutorial does. `method` must then be "exact".
     method : {"exact", "chernoff", "hoeffding"}
         The form of the bound that is judged. The true errors are the same for each.
+    bound : callable or str, optional
+        Your own upper bound, `bound(k, m, delta)`, as for `holdout_problem`. Its delta is δ times the prior.
+    timeout : number, optional
+        For a bound given as "MODULE:NAME", the seconds after which a call counts as hung. By default 2.
 
     Returns
     -------
@@ -158,13 +189,22 @@ def occam_problem(
     method, as_printed = read_choice("method", method, METHODS), read_flag("as_printed", as_printed)
     if as_printed and method != "exact":
         raise refusal("method", method, "'exact' for the problem as printed")
-    bound = partial(_occam_bound, method)
-    return _one_feature_each(
-        "occam", errors, examples, delta, _read_priors(classifiers, priors), bound, as_printed, method
-    )
+    sizes = _read_priors(classifiers, priors)
+    if _is_own(bound, timeout, method, as_printed):
+        return _around_own_bound("occam", errors, examples, delta, sizes, bound, timeout)
+    judged = partial(_occam_bound, method)
+    return _one_feature_each("occam", errors, examples, delta, sizes, judged, as_printed, method)
 
 
-def holdout_problem(errors: Count, examples: Count, delta: Number, *, method: Method = "exact") -> Problem:
+def holdout_problem(
+    errors: Count,
+    examples: Count,
+    delta: Number,
+    *,
+    method: Method = "exact",
+    bound: BoundFunction | None = None,
+    timeout: Number | None = None,
+) -> Problem:
     """The problem on which the test set bound, or Clopper–Pearson limit, is tight (Theorem 3.3).
 
     It has one classifier, with a true error just above its bound at `errors` errors.
@@ -179,6 +219,11 @@ def holdout_problem(errors: Count, examples: Count, delta: Number, *, method: Me
         The chance of failure that the bound allows.
     method : {"exact", "chernoff", "hoeffding"}
         The form of the bound that is judged. The true errors are the same for each.
+    bound : callable or str, optional
+        Your own upper bound, `bound(k, m, delta)`, which gets two ints and a float and must not fall as k grows.
+        The true error is then just above its value at `errors`. "MODULE:NAME" runs in a process of its own.
+    timeout : number, optional
+        For a bound given as "MODULE:NAME", the seconds after which a call counts as hung. By default 2.
 
     Returns
     -------
@@ -192,8 +237,10 @@ def holdout_problem(errors: Count, examples: Count, delta: Number, *, method: Me
     0.100000
     """
     method = read_choice("method", method, METHODS)
-    bound = partial(_holdout_bound, method)
-    return _one_feature_each("holdout", errors, examples, delta, {ONE: 1}, bound, False, method)
+    if _is_own(bound, timeout, method, False):
+        return _around_own_bound("holdout", errors, examples, delta, {ONE: 1}, bound, timeout)
+    judged = partial(_holdout_bound, method)
+    return _one_feature_each("holdout", errors, examples, delta, {ONE: 1}, judged, False, method)
 
 
 def pac_bayes_problem(
@@ -284,7 +331,7 @@ def compression_problem(errors: Count, examples: Count, delta: Number, *, as_pri
         raise refusal("examples", examples, allowed, LimitExceeded)
     given = enclosure(level, DIGITS)
     build = partial(_subset_families, k, m, given, _nudge(level), as_printed)
-    return Problem("compression", k, m, 2**m - 1, given, _target(level), as_printed, "exact", "smallest bound", build)
+    return Problem("compression", k, m, 2**m - 1, given, target_of(level), as_printed, "exact", "smallest bound", build)
 
 
 def _subset_families(k: int, m: int, delta: Enclosure, nudge: Real, as_printed: bool) -> Iterator[Family]:
@@ -313,17 +360,49 @@ def _one_feature_each(
     spent, given = both(level, _mass(sizes)), enclosure(level, DIGITS)
     nudge = _nudge(spent)
     build = partial(_prior_families, k, m, given, ONE if as_printed else nudge, sizes, bound)
-    return Problem(name, k, m, sum(sizes.values()), given, _target(spent), as_printed, method, "fewest errors", build)
+    return Problem(name, k, m, sum(sizes.values()), given, target_of(spent), as_printed, method, "fewest errors", build)
+
+
+def _is_own(
+    bound: BoundFunction | None, timeout: Number | None, method: Method, as_printed: bool
+) -> TypeGuard[BoundFunction]:
+    if bound is None and timeout is not None:
+        raise InvalidInput("a timeout is only for a bound of your own, given as MODULE:NAME")
+    if bound is not None and (as_printed or method != "exact"):
+        raise InvalidInput("method and as_printed are for the built-in bound, not for one of your own")
+    return bound is not None
+
+
+def _around_own_bound(
+    name: ProblemName,
+    errors: Count,
+    examples: Count,
+    delta: Number,
+    sizes: dict[Real, int],
+    bound: BoundFunction,
+    timeout: Number | None,
+) -> Problem:
+    k, m = read_counts(errors, examples, names=_NAMES)
+    _check_likely_counts(k, m, len(sizes))
+    level = read_delta(delta)
+    target = target_of(both(level, _mass(sizes)))
+    own = OwnBound.of(bound, k, m, level, _larger_first(sizes), timeout)
+    given, build = enclosure(level, DIGITS), partial(tuple, own.families)
+    return Problem(name, k, m, sum(sizes.values()), given, target, False, None, "fewest errors", build, own)
+
+
+def _larger_first(sizes: dict[Real, int]) -> dict[Real, int]:
+    # The learner's ties go to the earlier family, so to the larger prior.
+    return {prior: sizes[prior] for prior in sorted(sizes, key=cmp_to_key(compare), reverse=True)}
 
 
 def _prior_families(
     k: int, m: int, delta: Enclosure, nudge: Real, sizes: dict[Real, int], bound: _PriorBound
 ) -> Iterator[Family]:
-    # The learner's ties go to the earlier family, so to the larger prior.
-    for prior in sorted(sizes, key=cmp_to_key(compare), reverse=True):
+    for prior, size in _larger_first(sizes).items():
         share = both(delta._recipe, prior)
         true_error = upper_limit(k, m, both(share, nudge))
-        yield judged_family(sizes[prior], m, true_error, partial(bound, m, delta, prior), k)
+        yield judged_family(size, m, true_error, partial(bound, m, delta, prior), k)
 
 
 def _occam_bound(method: Method, m: int, delta: Enclosure, prior: Real, count: int) -> Bound:
@@ -343,7 +422,7 @@ def _compression_bound(m: int, size: int, delta: Enclosure, count: int) -> Bound
     return compression_upper(count, m, size, delta, digits=_DIGITS)
 
 
-def _target(spent: Real) -> Enclosure:
+def target_of(spent: Real) -> Enclosure:
     return enclosure(multiply(spent, spent.complement()), DIGITS)
 
 

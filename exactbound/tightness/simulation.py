@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import secrets
-import time
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import closing
@@ -11,16 +10,20 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from exactbound.errors import InvalidInput, WorkerDied
+from exactbound.files.source import FilePath
 from exactbound.inputs import DIGITS, Count, Number, read_choice, read_count, read_delta, refusal
 from exactbound.numerics.precision import compare
 from exactbound.numerics.rational import ONE
 from exactbound.results.enclosure import Enclosure, enclosure
+from exactbound.tightness.checkpoints import Checkpoint, Counts, settings_of
 from exactbound.tightness.chunks import Chunks, Sampler, Tally
 from exactbound.tightness.fast import FastSampler
 from exactbound.tightness.literal import LiteralSampler
 from exactbound.tightness.problems import Problem
-from exactbound.tightness.verdicts import Finding, enough_trials, judge
-from exactbound.workers import read_executor, run_chunks, worker_count
+from exactbound.tightness.run_length import bearable_seconds, needed_trials
+from exactbound.tightness.trials import TrialChunks
+from exactbound.tightness.verdicts import Finding, judge
+from exactbound.workers import read_executor, run_chunks
 
 Mode: TypeAlias = Literal["fast", "literal"]
 # Called with (done, total). What it returns is ignored.
@@ -29,9 +32,6 @@ MODES: tuple[Mode, ...] = ("fast", "literal")
 RISK = "1e-6"
 MAX_TRIALS = 10**18
 MAX_SEED = 2**128 - 1
-PATIENCE_SECONDS = 600
-# Runs of fewer random words than this take a moment, so their speed is not measured first.
-_BRIEF_WORDS = 10**8
 _SAMPLERS: dict[Mode, Callable[[Problem], Sampler]] = {"fast": FastSampler, "literal": LiteralSampler}
 
 
@@ -41,8 +41,8 @@ class Simulation(Finding):
 
     Attributes
     ----------
-    learner : Finding
-        The finding for the classifier that the learner picks.
+    learner : Finding or None
+        The finding for the classifier that the learner picks. A custom problem has none.
     problem : Problem
         What was simulated.
     mode : {"fast", "literal"}
@@ -66,7 +66,7 @@ class Simulation(Finding):
     (100000, 'reached', False)
     """
 
-    learner: Finding
+    learner: Finding | None
     problem: Problem
     mode: Mode
     seed: int
@@ -143,17 +143,18 @@ def simulate(
     risk: Number = RISK,
     executor: Executor | None = None,
     progress: Progress | None = None,
+    checkpoint: FilePath | None = None,
 ) -> Simulation:
-    """Draw samples from a problem, count how often its bound fails, and judge that against the target.
+    """Draw samples from a problem, count how often its bound fails, and judge that against δ and the target.
 
     Parameters
     ----------
     problem : Problem
         From a function such as `occam_problem`.
     trials : int, optional
-        By default `trials_needed`, which is refused if it would take over ten minutes.
+        By default `trials_needed`, which is refused if it would take over ten minutes. A custom problem needs it.
     seed : int, optional
-        By default a new one. One seed gives the same counts on any number of workers.
+        By default the checkpoint's, or a new one. One seed gives the same counts on any number of workers.
     mode : {"fast", "literal"}
         "fast" draws error counts, and "literal" whole samples. Their distributions are the same.
     risk : number or str
@@ -162,6 +163,8 @@ def simulate(
         Where the chunks of trials run. By default, in this process.
     progress : callable, optional
         Called with (trials done, trials) after each chunk.
+    checkpoint : str or os.PathLike, optional
+        A file that keeps the counts. The same call goes on from there, and ends as if it had never stopped.
 
     Returns
     -------
@@ -170,10 +173,12 @@ def simulate(
 
     Raises
     ------
+    InvalidInput
+        If a custom trial raises or returns no pair of numbers, or the checkpoint is that of another run.
     Interrupted
         On Ctrl-C. It holds the partial run.
     WorkerLost
-        If a worker dies. It holds the partial run.
+        If a worker dies, or a Dask cluster has none for 30 seconds. It holds the partial run.
 
     Notes
     -----
@@ -187,7 +192,7 @@ def simulate(
     """
     if not (progress is None or callable(progress)):
         raise refusal("progress", progress, "a function or None")
-    return Plan.of(problem, trials, seed, mode, risk, executor).run(progress)
+    return Plan.of(problem, trials, seed, mode, risk, executor, checkpoint).run(progress)
 
 
 def trials_needed(problem: Problem, *, mode: Mode = "fast", risk: Number = RISK) -> int:
@@ -206,11 +211,12 @@ def trials_needed(problem: Problem, *, mode: Mode = "fast", risk: Number = RISK)
     -------
     int
         A round number at which the verdict, and the learner's too, is inconclusive with a chance of at most `risk`.
+        If a bound of your own fails more often than δ, it is enough to show that too, where that is feasible.
 
     Raises
     ------
     InvalidInput
-        If an exact rate is so near the target that no feasible run would give a verdict.
+        If an exact rate is so near the target that no feasible run would give a verdict, or the problem is custom.
 
     Examples
     --------
@@ -219,7 +225,7 @@ def trials_needed(problem: Problem, *, mode: Mode = "fast", risk: Number = RISK)
     310000000000
     """
     problem, mode, level = _read_problem(problem), read_choice("mode", mode, MODES), _read_risk(risk)
-    return _needed(problem, _SAMPLERS[mode](problem), level)
+    return needed_trials(problem, _sampler(problem, mode), level)
 
 
 @dataclass(frozen=True, eq=False)
@@ -227,50 +233,78 @@ class Plan:
     """A run whose arguments have been checked. `seconds` estimates its length, if the trials were chosen for it."""
 
     problem: Problem
-    rates: tuple[Enclosure, Enclosure]
+    rates: tuple[Enclosure | None, Enclosure | None]
     mode: Mode
     risk: Enclosure
     chunks: Chunks
     executor: Executor | None
     seconds: float | None
+    checkpoint: Checkpoint | None
 
     @staticmethod
     def of(
-        problem: Problem, trials: Count | None, seed: Count | None, mode: str, risk: Number, executor: Executor | None
+        problem: Problem,
+        trials: Count | None,
+        seed: Count | None,
+        mode: str,
+        risk: Number,
+        executor: Executor | None,
+        path: FilePath | None = None,
     ) -> Plan:
         problem, chosen_mode = _read_problem(problem), read_choice("mode", mode, MODES)
         level, executor = _read_risk(risk), read_executor(executor)
+        checkpoint = None if path is None else Checkpoint.read(path)
+        saved_seed = None if checkpoint is None else checkpoint.seed
+        seed = saved_seed if seed is None else seed
         entropy = secrets.randbits(32) if seed is None else read_count("seed", seed, 0, MAX_SEED)
         given = None if trials is None else read_count("trials", trials, 1, MAX_TRIALS)
-        sampler = _SAMPLERS[chosen_mode](problem)
+        sampler = _sampler(problem, chosen_mode)
         # Whatever can fail or take long is done now, so that no finished run is lost to it.
         rates = problem.exact, problem.learner_exact
-        chunks = Chunks(sampler, given or _needed(problem, sampler, level), entropy)
-        seconds = None if given else _seconds(chunks, executor)
-        if seconds is not None and seconds > PATIENCE_SECONDS:
-            raise _too_long(problem, chosen_mode, level, chunks, seconds)
-        return Plan(problem, rates, chosen_mode, level, chunks, executor, seconds)
+        count = given or needed_trials(problem, sampler, level)
+        if problem._trial is None:
+            chunks = Chunks(sampler, count, entropy)
+        else:
+            problem._trial.check_sendable(executor)
+            chunks = TrialChunks(problem._trial, count, entropy)
+        is_settled = given is not None or saved_seed is not None
+        seconds = None if is_settled else bearable_seconds(problem, chosen_mode, level, chunks, executor)
+        if checkpoint is not None:
+            checkpoint.claim(settings_of(problem, chosen_mode, level, chunks))
+        return Plan(problem, rates, chosen_mode, level, chunks, executor, seconds, checkpoint)
+
+    @property
+    def start(self) -> Counts:
+        return Counts() if self.checkpoint is None else self.checkpoint.counts
 
     def run(self, progress: Progress | None = None) -> Simulation:
-        tally, history = Tally(), list[Tally]()
+        counts = self.start
+        remaining = self.chunks.indices[-(-counts.tally.trials // self.chunks.size) :]
         try:
-            with closing(run_chunks(self.chunks.run, self.chunks.indices, executor=self.executor)) as results:
+            with closing(run_chunks(self.chunks.run, remaining, executor=self.executor)) as results:
                 for whole, passed in results:
-                    # One assignment, so that Ctrl-C finds the two consistent.
-                    tally, history = tally.plus(whole), history + [tally.plus(each) for each in passed]
+                    counts = counts.plus(whole, passed)
+                    if self.checkpoint is not None:
+                        self.checkpoint.save_if_due(counts)
                     if progress is not None:
-                        progress(tally.trials, self.chunks.trials)
+                        progress(counts.tally.trials, self.chunks.trials)
         except KeyboardInterrupt:
-            raise Interrupted(self._judged(tally, history, partial=True)) from None
+            raise Interrupted(self._judged(counts, partial=True)) from None
         except WorkerDied as loss:
-            raise WorkerLost(str(loss), self._judged(tally, history, partial=True)) from loss
-        return self._judged(tally, history, partial=False)
+            raise WorkerLost(str(loss), self._judged(counts, partial=True)) from loss
+        finally:
+            if self.checkpoint is not None:
+                self.checkpoint.save(counts)
+        return self._judged(counts, partial=False)
 
-    def _judged(self, tally: Tally, history: list[Tally], *, partial: bool) -> Simulation:
-        main, learner = (
-            judge(failures, tally.trials, exact, self.problem.target, self.risk, self.chunks.sampler.roundings, partial)
-            for failures, exact in zip((tally.failures, tally.learner_failures), self.rates, strict=True)
-        )
+    def _judged(self, counts: Counts, *, partial: bool) -> Simulation:
+        (tally, history), levels, roundings = counts, self.problem._levels, self.chunks.sampler.roundings
+
+        def finding(failures: int, exact: Enclosure | None) -> Finding:
+            return judge(failures, tally.trials, exact, levels, self.risk, roundings, partial)
+
+        main = finding(tally.failures, self.rates[0])
+        learner = None if self.problem._trial else finding(tally.learner_failures, self.rates[1])
         return Simulation(
             **vars(main),
             learner=learner,
@@ -289,43 +323,16 @@ def _read_problem(problem: object) -> Problem:
     return problem
 
 
+def _sampler(problem: Problem, mode: Mode) -> Sampler:
+    if problem._trial is None:
+        return _SAMPLERS[mode](problem)
+    if mode != "fast":
+        raise InvalidInput("a custom problem has no modes, since its trial draws the samples")
+    return problem._trial
+
+
 def _read_risk(risk: Number) -> Enclosure:
     level = read_delta(risk, "risk")
     if compare(level, ONE) == 0:
         raise refusal("risk", risk, "above 0 and below 1")
     return enclosure(level, DIGITS)
-
-
-def _needed(problem: Problem, sampler: Sampler, risk: Enclosure) -> int:
-    needed = enough_trials([problem.exact, problem.learner_exact], problem.target, risk._recipe, sampler.roundings)
-    if needed is None:
-        raise InvalidInput(
-            "the exact rate is so near the target that no feasible run would give a verdict; to run one anyway, "
-            "give --trials (in Python, trials=)"
-        )
-    return needed
-
-
-def _seconds(chunks: Chunks, executor: Executor | None) -> float:
-    """How long the run would take, from a few trials timed here and thrown away."""
-    sampler = chunks.sampler
-    if chunks.trials * sampler.words_per_trial < _BRIEF_WORDS:
-        return 0.0
-    trials, times = min(sampler.block_trials, chunks.size), []
-    for _ in range(3):
-        start = time.perf_counter()
-        sampler.run(chunks.stream(0), trials)
-        times.append(time.perf_counter() - start)
-    return min(times) * chunks.trials / trials / worker_count(executor)
-
-
-def _too_long(problem: Problem, mode: Mode, risk: Enclosure, chunks: Chunks, seconds: float) -> InvalidInput:
-    units = (("years", 365 * 86400), ("days", 86400), ("hours", 3600), ("minutes", 60))
-    length = next(f"{seconds / span:,.0f} {unit}" for unit, span in units if seconds >= 2 * span)
-    trials, main = chunks.trials, enough_trials([problem.exact], problem.target, risk._recipe, chunks.sampler.roundings)
-    fewer = f" ({main:,} for the main verdict alone)" if main is not None and main < trials else ""
-    remedy = "more workers or fast mode" if mode == "literal" else "more workers"
-    return InvalidInput(
-        f"a verdict needs {trials:,} trials{fewer}, which would take about {length}, and the limit is ten minutes "
-        f"unless you give --trials (in Python, trials=); {remedy} would be quicker"
-    )

@@ -20,7 +20,7 @@ from exactbound.results.enclosure import Enclosure
 from exactbound.results.floats import rounded_float
 from exactbound.sequences import require_true_zeros
 from exactbound.tightness.bound_files import values_in_file
-from exactbound.tightness.bound_values import BoundValues, Sides, Values
+from exactbound.tightness.bound_values import BoundValues, Sides, Values, ball_around
 from exactbound.tightness.built_in_bounds import BUILT_IN, built_in_values
 
 # A function of (k, m, delta), or MODULE:NAME; a built-in method's name; a file; or the values for k = 0 to m.
@@ -30,6 +30,8 @@ MAX_EXAMPLES = 10**7
 
 _ARGUMENTS = ("k", "m", "delta")
 _CALLS_AT_ONCE = 2000
+# The compiled kernel takes no tail at a wider ball.
+_BALL_DIGITS = 19
 
 
 def values_of(
@@ -118,8 +120,6 @@ def _read_answers(
             return Values.of_floats(items)
         numbers = []
         for k, item in enumerate(items):
-            if is_sequence(item) and side != "both":
-                raise refused(k, 'one number; for an interval, give --side both (in Python, side="both")')
             if getattr(item, "side", name) != name:
                 raise refused(k, f"a bound on the {name} side, but on the {item.side}")
             try:
@@ -127,7 +127,8 @@ def _read_answers(
             except LimitExceeded:
                 raise
             except InvalidInput:
-                raise refused(k, wanted) from None
+                hint = '; for an interval, give --side both (in Python, side="both")'
+                raise refused(k, wanted + hint if is_sequence(item) and side != "both" else wanted) from None
         return Values.of_numbers(numbers, list(map(_known_ball, items, numbers)))
 
     if side != "both":
@@ -142,5 +143,5 @@ def _read_answers(
 
 
 def _known_ball(item: Any, number: Real) -> Ball:
-    has_span = isinstance(item, Enclosure) and not isinstance(number, Infinite)
-    return ball_of(item._span if has_span else number)
+    has_span = isinstance(item, Enclosure) and item._digits >= _BALL_DIGITS and not isinstance(number, Infinite)
+    return ball_of(item._span) if has_span else ball_around(number)

@@ -1,7 +1,7 @@
 """What a number of failures proves about a rate, and how many trials it takes to prove something."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from exactbound.bounds.holdout import binomial_interval
 from exactbound.distributions.binomial.quantiles import first_count
@@ -33,10 +33,16 @@ class Finding:
         Their ratio.
     interval : Interval
         The Clopper–Pearson interval for the rate, at the simulation's risk.
-    exact, target : Enclosure
-        The exact chance of a failure, and the chance that a tight bound reaches.
+    exact : Enclosure or None
+        The exact chance of a failure. A custom problem has none.
+    target : Enclosure
+        The chance that a tight bound reaches.
+    invalid : bool or None
+        Whether the interval lies above δ, which shows the bound invalid. False does not show it valid.
+        None for a partial run.
     verdict : {"reached", "refuted", "inconclusive"} or None
-        Whether the interval lies above the target, below it or neither. A partial run has none.
+        Whether the interval lies above the target, below it or neither. It is about tightness alone: "refuted"
+        says that the bound has room to spare. A partial run has none.
     agrees : bool
         False if the interval misses the exact rate, which chance alone does only with the risk.
 
@@ -44,17 +50,18 @@ class Finding:
     --------
     >>> from exactbound.tightness import compression_problem, simulate
     >>> finding = simulate(compression_problem(1, 4, "0.1"), seed=1).learner
-    >>> finding.verdict, finding.agrees
-    ('refuted', True)
+    >>> finding.invalid, finding.verdict, finding.agrees
+    (False, 'refuted', True)
     """
 
     failures: int
     trials: int
     interval: Interval
-    exact: Enclosure
+    exact: Enclosure | None
     target: Enclosure
     verdict: Verdict | None
     agrees: bool
+    invalid: bool | None
 
     @property
     def rate(self) -> Enclosure | None:
@@ -62,10 +69,17 @@ class Finding:
         return enclosure(rational(self.failures, self.trials), DIGITS) if self.trials else None
 
 
+class Levels(NamedTuple):
+    """A tight bound fails more often than `target`, and a valid one no more often than `allowed`."""
+
+    target: Enclosure
+    allowed: Enclosure
+
+
 def judge(
-    failures: int, trials: int, exact: Enclosure, target: Enclosure, risk: Enclosure, roundings: int, partial: bool
+    failures: int, trials: int, exact: Enclosure | None, levels: Levels, risk: Enclosure, roundings: int, partial: bool
 ) -> Finding:
-    """The verdict rests on the counts alone. It is wrong only if the interval misses the simulated rate."""
+    """The findings rest on the counts alone. One is wrong only if the interval misses the simulated rate."""
     if trials:
         interval = binomial_interval(failures, trials, risk)
     else:
@@ -79,18 +93,20 @@ def judge(
             return "refuted"
         return "inconclusive"
 
-    verdict = None if partial else verdict_on(target)
-    return Finding(failures, trials, interval, exact, target, verdict, verdict_on(exact) == "inconclusive")
+    verdict = None if partial else verdict_on(levels.target)
+    invalid = None if partial else verdict_on(levels.allowed) == "reached"
+    agrees = exact is None or verdict_on(exact) == "inconclusive"
+    return Finding(failures, trials, interval, exact, levels.target, verdict, agrees, invalid)
 
 
-def enough_trials(rates: list[Enclosure], target: Enclosure, risk: Real, roundings: int) -> int | None:
-    """A round number of trials at which each rate misses its true verdict with a chance of at most `risk`.
+def enough_trials(pairs: list[tuple[Enclosure, Enclosure]], risk: Real, roundings: int) -> int | None:
+    """A round number of trials at which each rate fails to clear its target with a chance of at most `risk`.
 
-    None if 10^30 are too few, as when a rate equals the target.
+    None if 10^30 are too few, as when a rate equals its target.
     """
     contests = []
-    target_low, target_high = _widened(target, roundings)
-    for rate in rates:
+    for rate, target in pairs:
+        target_low, target_high = _widened(target, roundings)
         # The ends that face each other: a smaller gap only makes a verdict less likely.
         low, high = _widened(rate, roundings)
         if compare(low, target_high) > 0:

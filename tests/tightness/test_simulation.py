@@ -18,6 +18,7 @@ from exactbound.tightness import (
     simulate,
     trials_needed,
 )
+from exactbound.tightness.checkpoints import Counts
 from exactbound.tightness.chunks import Tally
 from exactbound.tightness.simulation import Plan
 from exactbound.tightness.verdicts import enough_trials, judge
@@ -57,7 +58,7 @@ def test_the_verdict_changes_where_the_tail_at_the_target_crosses_half_the_risk(
     risk, trials = holdout_problem(0, 1, "1e-6").delta, 10**4
     high, low = int(binom.isf(5e-7, trials, 0.09)), int(binom.ppf(5e-7, trials, 0.09))
     verdicts = [
-        judge(n, trials, OCCAM.exact, OCCAM.target, risk, 0, False).verdict for n in (low - 1, low, high, high + 1)
+        judge(n, trials, OCCAM.exact, OCCAM._levels, risk, 0, False).verdict for n in (low - 1, low, high, high + 1)
     ]
     assert verdicts == ["refuted", "inconclusive", "inconclusive", "reached"]
 
@@ -68,7 +69,7 @@ def test_a_verdict_must_clear_the_target_by_the_samplers_rounding(failures, verd
     interval = binomial_interval(failures, trials, risk)
     lead = max(float(interval.lower) - 0.09, 0.09 - float(interval.upper))
     for share, expected in ((0.999, verdict), (1.001, "inconclusive")):
-        finding = judge(failures, trials, OCCAM.target, OCCAM.target, risk, int(share * lead * 2**63), False)
+        finding = judge(failures, trials, OCCAM.target, OCCAM._levels, risk, int(share * lead * 2**63), False)
         assert (finding.verdict, finding.agrees) == (expected, expected == "inconclusive")
 
 
@@ -77,7 +78,7 @@ def test_a_failure_that_rounding_could_cause_proves_nothing(mode):
     # The true error is within 1e-40 of 1, where 64 bits cannot hold it, and the bound never fails.
     problem = occam_problem(0, 1, "1e-40", classifiers=1, as_printed=True)
     plan = Plan.of(problem, 10**14, 0, mode, "1e-6", None)
-    run = plan._judged(Tally(10**14, 1, 1), [], partial=False)
+    run = plan._judged(Counts(Tally(10**14, 1, 1)), partial=False)
     assert run.exact == 0 and run.interval.lower > run.target
     assert (run.verdict, run.learner.verdict, run.agrees) == ("inconclusive", "inconclusive", True)
 
@@ -85,7 +86,7 @@ def test_a_failure_that_rounding_could_cause_proves_nothing(mode):
 def test_the_chosen_trials_allow_for_the_samplers_rounding():
     risk, gap = holdout_problem(0, 1, "1e-6").delta._recipe, float(OCCAM.exact) - 0.09
     none, quarter, over_half = (
-        enough_trials([OCCAM.exact], OCCAM.target, risk, int(share * gap * 2**63)) for share in (0, 0.25, 0.51)
+        enough_trials([(OCCAM.exact, OCCAM.target)], risk, int(share * gap * 2**63)) for share in (0, 0.25, 0.51)
     )
     # The rate and the target each move by the rounding, and half the gap takes four times the trials.
     assert quarter / none == pytest.approx(4, rel=0.06) and over_half is None
