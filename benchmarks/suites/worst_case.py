@@ -7,7 +7,7 @@ import numpy as np
 from scipy.stats import binom
 
 from benchmarks.measure import Report, duration, side_by_side
-from exactbound import arrays
+from exactbound import arrays, binomial_upper
 from exactbound.tightness import worst_case
 from exactbound.tightness.bound_values import Sides
 
@@ -17,6 +17,7 @@ _BOUNDS: dict[str, tuple[Callable[[Any, int], Any], Sides]] = {
     "Hoeffding's upper bound": (lambda k, m: k / m + np.sqrt(-np.log(_DELTA) / (2 * m)), "upper"),
     "the exact upper bound, rounded up": (lambda k, m: arrays.binomial_upper(k, m, _DELTA), "upper"),
     "the same, rounded to nearest": (lambda k, m: arrays.binomial_upper(k, m, _DELTA, rounding="nearest"), "upper"),
+    "the same, as results": (lambda k, m: np.array([binomial_upper(each, m, _DELTA) for each in k.tolist()]), "upper"),
     "the exact interval": (lambda k, m: np.stack(arrays.binomial_interval(k, m, _DELTA), axis=1), "both"),
 }
 
@@ -38,8 +39,8 @@ def run(report: Report) -> None:
 
 def _times(values_at: Callable[[Any, int], Any], side: Sides, m: int) -> dict[str, float]:
     k = np.arange(m + 1)
-    values = np.clip(values_at(k, m), 0, 1)
-    answers = values.tolist()
+    given = values_at(k, m)
+    answers, values = given.tolist(), np.clip(given.astype(float), 0, 1)
 
     def scipy_tails(_: int) -> object:
         if side == "upper":
