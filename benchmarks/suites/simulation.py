@@ -87,7 +87,7 @@ def cheap_trial(rng: np.random.Generator) -> tuple[float, float]:
 
 def _custom_trials(report: Report) -> None:
     """Whole calls of `simulate`, with their verdicts. The named trial's process is started beforehand."""
-    trials = 300_000
+    trials = 10**6
     direct, named = custom_problem(cheap_trial, "0.05"), custom_problem(f"{__name__}:cheap_trial", "0.05")
 
     def bare_loop(seed: int) -> int:
@@ -104,9 +104,9 @@ def _custom_trials(report: Report) -> None:
             "a function": lambda seed: simulate(direct, trials=trials, seed=seed),
             "MODULE:NAME": lambda seed: simulate(named, trials=trials, seed=seed),
         },
-        rounds=9,
+        rounds=5,
     )
-    report.table(("custom trial", "300,000 trials"), [(name, duration(each)) for name, each in seconds.items()])
+    report.table(("custom trial", "10^6 trials"), [(name, duration(each)) for name, each in seconds.items()])
     bare = seconds.pop("a bare loop")
     for name, each in seconds.items():
         report.at_most(f"time of a custom trial given as {name}, over that of a bare loop", each / bare, 1.2)

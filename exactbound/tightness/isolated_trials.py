@@ -2,27 +2,20 @@
 
 from __future__ import annotations
 
-import atexit
 import os
 import secrets
 import sys
-import threading
 from collections.abc import Callable, MutableSequence
 from typing import Any
 
 import numpy as np
 
 from exactbound.errors import InvalidInput
-from exactbound.isolation import child
+from exactbound.isolation import child, spares
 from exactbound.isolation.process import Isolated, NamedFunction
 from exactbound.tightness.chunks import chunk_stream
 from exactbound.tightness.fingerprints import digest, function_digest, source_digest
 from exactbound.tightness.trials import Trial, TrialFault, TrialSampler, failing_places
-
-# A worker is not told when a run ends, so it keeps a process this long for the next chunk.
-_IDLE_SECONDS = 10
-_idle: dict[Isolated, tuple[str, threading.Timer]] = {}
-_idle_lock = threading.Lock()
 
 
 class IsolatedTrial(TrialSampler):
@@ -34,13 +27,13 @@ class IsolatedTrial(TrialSampler):
         is_file = function.source.endswith(".py")
         self._function = function._replace(source=os.path.abspath(function.source)) if is_file else function
         process, self._facts = self._started()
-        _keep(self._key, process)
+        spares.keep(self._key, process)
 
     def fingerprint(self) -> str:
         return digest([self._facts["source"], self._facts["function"]])
 
     def failing(self, stream: np.random.BitGenerator, trials: int) -> list[int]:
-        process, seeds = _take(self._key) or self._started_again(), stream.seed_seq
+        process, seeds = spares.take(self._key) or self._started_again(), stream.seed_seq
         assert isinstance(seeds, np.random.SeedSequence)
         try:
             answer, place = process.call_in_steps([seeds.entropy, *seeds.spawn_key, trials])
@@ -50,7 +43,7 @@ class IsolatedTrial(TrialSampler):
         except BaseException:
             process.close()
             raise
-        _keep(self._key, process)
+        spares.keep(self._key, process)
         return list(outcome)
 
     def _started(self) -> tuple[Isolated, dict[str, Any]]:
@@ -78,42 +71,3 @@ def driver(trial: Trial, current: MutableSequence[int]) -> tuple[Callable[..., o
             return fault.phrase
 
     return run, {"source": source_digest(trial), "function": function_digest(trial)}
-
-
-def _keep(key: str, process: Isolated) -> None:
-    timer = threading.Timer(_IDLE_SECONDS, _retire, [process])
-    timer.daemon = True
-    with _idle_lock:
-        _idle[process] = key, timer
-    timer.start()
-
-
-def _take(key: str) -> Isolated | None:
-    with _idle_lock:
-        process = next((each for each, (its_key, _) in _idle.items() if its_key == key), None)
-        if process is not None:
-            _idle.pop(process)[1].cancel()
-        return process
-
-
-def _retire(process: Isolated) -> None:
-    with _idle_lock:
-        if _idle.pop(process, None) is not None:
-            process.close()
-
-
-@atexit.register
-def _retire_all() -> None:
-    for process in list(_idle):
-        _retire(process)
-
-
-def _forget_all() -> None:
-    """A forked worker must not share its parent's processes, or a lock that one of its threads held."""
-    global _idle_lock
-    _idle.clear()
-    _idle_lock = threading.Lock()
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_forget_all)

@@ -13,7 +13,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from exactbound.cli.commands import simulate as command
-from exactbound.tightness import Problem, cluster, holdout_problem, occam_problem, simulate
+from exactbound.tightness import Problem, WorkerLost, cluster, custom_problem, holdout_problem, occam_problem, simulate
 
 OCCAM = "simulate occam --errors 10 --examples 100 --classifiers 10 --delta 0.1"
 COMPRESSION = "simulate compression --errors 1 --examples 4 --delta 0.1"
@@ -167,6 +167,24 @@ def test_a_dask_cluster_gives_the_same_counts_even_if_a_worker_is_killed(cli, tm
         problem = occam_problem(10, 100, "0.1", classifiers=10)
         run = simulate(problem, trials=12 * CHUNK, seed=1, executor=client.get_executor(), progress=kill_one)
     assert (run.failures, run.verdict) == (alone["failures"], "reached")
+
+
+def test_a_dask_cluster_runs_a_lambda_and_is_given_up_once_it_has_no_workers(monkeypatch, tmp_path):
+    monkeypatch.setattr("exactbound.workers.DESERTED_SECONDS", 1)
+    problem = custom_problem(lambda rng: (rng.random(), 0.25), "0.1")
+    with local_cluster(1, tmp_path) as local, Client(local) as client:
+        executor = client.get_executor(pure=False)
+
+        def dismiss(done, total):
+            if done == 100:
+                local.scale(0)
+                local.sync(local._correct_state)
+
+        with pytest.raises(WorkerLost, match="lost all its workers, and none came within 1 seconds") as loss:
+            simulate(problem, trials=1000, seed=1, executor=executor, progress=dismiss, checkpoint=tmp_path / "run")
+    assert loss.value.simulation.partial and 100 <= loss.value.simulation.trials < 1000
+    resumed = simulate(problem, trials=1000, checkpoint=tmp_path / "run")
+    assert resumed.history == simulate(problem, trials=1000, seed=1).history
 
 
 def test_a_scheduler_that_does_not_answer(cli, monkeypatch):
