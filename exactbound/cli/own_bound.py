@@ -1,7 +1,7 @@
 """The options by which a command takes a user's own bound."""
 
-from pathlib import Path
-from typing import Annotated
+import os
+from typing import Annotated, NamedTuple
 
 import typer
 
@@ -21,11 +21,20 @@ Timeout = Annotated[
 ]
 
 
+class _FileName(NamedTuple):
+    """Unlike a Path, it keeps "./-" apart from "-", which is standard input."""
+
+    text: str
+
+    def __fspath__(self) -> str:
+        return self.text
+
+
 def chosen_bound(
     call: str | None, results: str | None, method: str | None, timeout: str | None, usual: str | None = None
-) -> str | Path:
+) -> str | os.PathLike[str]:
     """MODULE:NAME, a file, or a method's name, which is `usual` if none is given."""
-    given = [each for each in (call, None if results is None else Path(results), method) if each is not None]
+    given = [each for each in (call, None if results is None else _FileName(results), method) if each is not None]
     if len(given) > 1 or not (given or usual):
         raise InvalidInput("give one of --call MODULE:NAME, --results FILE and --method NAME")
     if call is not None and ":" not in call:

@@ -41,7 +41,10 @@ def answer(call: Callable[..., object], *arguments: object, whole: bool = False)
 
 def packed(result: object) -> object:
     """In a form that JSON carries with nothing lost. Text is pickled too, since bare text is a phrase."""
-    if isinstance(result, float) or (type(result) is tuple and all(isinstance(each, float) for each in result)):
+    if isinstance(result, tuple | list):
+        # A named tuple's class may be one that only this process knows.
+        result = tuple(result)
+    if isinstance(result, float) or (isinstance(result, tuple) and all(isinstance(each, float) for each in result)):
         return result
     return {"pickled": base64.b64encode(pickle.dumps(result)).decode()}
 
@@ -59,6 +62,15 @@ def keyword_only(target: Callable[..., object], names: Sequence[str]) -> list[st
     except (TypeError, ValueError):
         return []
     return [name for name in names if name in parameters and parameters[name].kind is inspect.Parameter.KEYWORD_ONLY]
+
+
+def positional(target: Callable[..., object]) -> list[str]:
+    """The names of the target's first parameters, where it tells them."""
+    try:
+        parameters = inspect.signature(target).parameters.values()
+    except (TypeError, ValueError):
+        return []
+    return [each.name for each in parameters if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)]
 
 
 def by_position(target: Callable[..., object], names: Sequence[str]) -> Callable[..., object]:
@@ -122,6 +134,7 @@ def _load(orders: dict[str, Any]) -> tuple[Callable[..., object], dict[str, obje
     facts = {
         "version": _short(version) if isinstance(version, str) else None,
         "named": keyword_only(target, orders["arguments"]),
+        "positional": positional(target),
     }
     return by_position(target, orders["arguments"]), dict(facts)
 

@@ -10,9 +10,9 @@ from exactbound.numerics.rational import rational
 from exactbound.numerics.real import INFINITY, MINUS_INFINITY, Real
 from exactbound.results.enclosure import Side
 from exactbound.results.floats import rounded_float
-from exactbound.tightness.bound_values import BoundValues, Sides, Values
+from exactbound.tightness.bound_values import SIDES, BoundValues, Sides, Values, warn_of_scale
 
-_ERRORS, _EXAMPLES, _DELTA = ("k", "errors"), ("m", "examples"), ("delta",)
+_ERRORS, _EXAMPLES, _DELTA = ("k", "errors"), ("m", "examples"), ("delta", "alpha")
 _SIDES: dict[Side, tuple[str, ...]] = {"lower": ("lower", "lower bound"), "upper": ("upper", "upper bound")}
 _EITHER_SIDE = ("bound", "result")
 _INFINITIES = {"inf": INFINITY, "infinity": INFINITY, "-inf": MINUS_INFINITY, "-infinity": MINUS_INFINITY}
@@ -23,14 +23,16 @@ _KNOWN = (*_ERRORS, *_EXAMPLES, *_DELTA, *_SIDES["lower"], *_SIDES["upper"], *_E
 def values_in_file(path: FilePath, m: int, delta: Real, side: Sides) -> BoundValues:
     """The rows may come in any order. Columns for m and delta are optional, and must agree with those given."""
     table = read_table(path, _KNOWN)
-    _require_setting(table, m, delta)
+    _require_setting(table, m, delta, side)
     rows = _rows_by_count(table, m)
 
     def values(name: Side) -> Values | None:
         if side not in (name, "both"):
             return None
         column = table.require(_SIDES[name] if side == "both" else (*_SIDES[name], *_EITHER_SIDE))
-        return Values.of_numbers(_numbers(table, column, rows))
+        numbers = _numbers(table, column, rows)
+        warn_of_scale(table.source, numbers[m // 2])
+        return Values.of_numbers(numbers)
 
     found = BoundValues(table.source, delta, values("lower"), values("upper"))
     for note in table.notes:
@@ -54,7 +56,11 @@ def _numbers(table: Table, column: int, rows: list[Row]) -> list[Real]:
     return [infinite.get(row.line) or numbers[row.line] for row in rows]
 
 
-def _require_setting(table: Table, m: int, delta: Real) -> None:
+def _require_setting(table: Table, m: int, delta: Real, side: Sides) -> None:
+    if (column := table.find(["side"])) is not None:
+        for row in table.rows:
+            if (written := row.cells[column].lower()) in SIDES and written != side:
+                raise InvalidInput(f"{table.place(row, column)}: the side is {written}, not {side}; give that --side")
     if (column := table.find(_EXAMPLES)) is not None:
         for row, text in _distinct(table, column_numbers(table, column, "count")):
             if read_count(table.place(row, column), text) != m:

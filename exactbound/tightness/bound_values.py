@@ -10,14 +10,14 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from exactbound.errors import InvalidInput
+from exactbound.errors import InvalidInput, warn
 from exactbound.float64 import kernel
 from exactbound.float64.elementwise import Floats, balls_of, float_ends
 from exactbound.float64.kernel import UNKNOWN, Ball, ball_of
 from exactbound.inputs import exact_float
-from exactbound.numerics.expressions import clipped, multiply
+from exactbound.numerics.expressions import clipped, multiply, subtract
 from exactbound.numerics.precision import compare
-from exactbound.numerics.rational import Rational
+from exactbound.numerics.rational import Rational, rational
 from exactbound.numerics.real import Infinite, Real
 from exactbound.numerics.search import first_true
 from exactbound.numerics.span import Imprecise
@@ -126,11 +126,19 @@ class BoundValues:
     def require_monotone(self) -> None:
         for side, values in self.sides.items():
             if (k := values.first_fall()) is not None:
-                first, second = (f"{enclosure(values.number(each), 17):.17g}" for each in (k, k + 1))
+                value = enclosure(values.number(k), 6)
+                fall = enclosure(subtract(values.number(k), values.number(k + 1)), 3)
                 raise InvalidInput(
-                    f"the {side} bound of {self.title} must not fall as the errors grow, but is {first} at k = {k} "
-                    f"and {second} at k = {k + 1}; for a bound on the accuracy, give 1 less it"
+                    f"the {side} bound of {self.title} must not fall as the errors grow, but is {value:.6g} at k = {k} "
+                    f"and {fall:.3g} less at k = {k + 1}"
                 )
+
+
+def warn_of_scale(title: str, middle: Real) -> None:
+    """Clipped to 1, percentages or counts would pass for a bound that never fails. `middle` is its value at k = m/2."""
+    if not isinstance(middle, Infinite) and compare(middle, rational(2)) > 0:
+        value = f"{enclosure(middle, 6):.6g}"
+        warn(f"{title} is {value} at k = m/2, which counts as 1; a bound is a rate, and not a percentage or a count")
 
 
 def _clipped(number: Callable[[int], Real], balls: Floats) -> Values:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from exactbound.errors import Undecided
 from exactbound.inputs import DIGITS, Count, Number, read_choice, read_count, read_digits, read_level
 from exactbound.numerics.expressions import divide
 from exactbound.numerics.precision import compare
@@ -119,7 +120,13 @@ def worst_case(
     values = values_of(bound, examples, level, sides, timeout)
     values.require_monotone()
     peak = greatest_failure(values)
-    is_valid = compare(peak.failure, values.delta) <= 0
+    try:
+        is_valid = compare(peak.failure, values.delta) <= 0
+    except Undecided:
+        raise Undecided(
+            f"the greatest chance of failure, at {enclosure(peak.at, 6):.6g}, equals delta to thousands of digits, and "
+            "no exact argument shows that it is no greater; round the bound outward, as float(bound) does"
+        ) from None
     return WorstCase(
         failure=enclosure(peak.failure, wanted),
         at=enclosure(peak.at, wanted),

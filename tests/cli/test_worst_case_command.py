@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 BOUNDS = """
@@ -18,6 +21,9 @@ def hangs(k, m, delta): return time.sleep(60) if k == 7 else 1.0
 def dies(k, m, delta): return os._exit(5) if k == 7 else 1.0
 def own(k, m, delta): return Own() if k == 7 else 1.0
 class Own: pass
+Pair = __import__("collections").namedtuple("Pair", "lower upper")
+def named(k, m, delta): return Pair(0, 1 - 1e-16)
+def swapped(m, k, delta): return 1
 """
 
 
@@ -35,6 +41,9 @@ def test_a_function_is_judged_on_its_exact_values(cli):
     assert "valid for" in cli("worst-case 20 --call mine:binomial_interval --side both").out
     # At p = 1/3 from above, 0 errors fail and so do 3.
     assert cli("worst-case 3 --call mine:thirds --side both --places 4 --json").json["failure"] == "0.3333"
+    short = cli("worst-case 5 --call mine:named --side both").out
+    assert "just above 1 - 1.11e-16" in short and "upper bound 1 at k = m" in short
+    assert "m would get k" in cli("worst-case 5 --call mine:swapped").refusal
     rounded = cli("worst-case 20 --call mine:rounded")
     assert rounded.status == 1 and "through rounding only" in rounded.out
 
@@ -79,12 +88,19 @@ def test_a_file_in_any_form(cli, folder, text):
         ("k,lower\n0,0\n1,0\n2,0\n", "no column is called 'upper'"),
         ("k,m,upper\n0,2,0.75\n1,3,0.9\n2,2,1\n", "for m = 3"),
         ("k,delta,upper\n0,0.1,0.75\n1,0.1,0.9\n2,0.1,1\n", "for delta = 0.1"),
+        ("k,side,bound\n0,lower,0\n1,lower,0\n2,lower,0\n", "the side is lower"),
         ("k,upper\n0,75\n1,90\n2,100\n", "percentages"),
     ],
 )
 def test_a_file_that_is_not_the_whole_bound_is_refused(cli, folder, text, message):
     (folder / "b.csv").write_text(text)
     assert message in cli("worst-case 2 --results b.csv").refusal
+
+
+def test_standard_input():
+    command = [sys.executable, "-m", "exactbound", "worst-case", "1", "--results", "-"]
+    done = subprocess.run(command, input="k,upper\n0,0.96\n1,1\n", capture_output=True, text=True, check=True)
+    assert "uses 80.0% of delta" in done.stdout
 
 
 def test_one_end_of_an_interval_is_judged_with_a_warning(cli, folder):

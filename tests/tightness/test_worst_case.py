@@ -13,6 +13,7 @@ from exactbound import InvalidInput, LimitExceeded, arrays
 from exactbound.float64 import kernel
 from exactbound.float64.elementwise import float_ends
 from exactbound.tightness import coverage, coverage_curve, failure_search, plot_worst_case, worst_case
+from exactbound.tightness.built_in_bounds import BUILT_IN
 from tests.balls import corners, needs_kernel, random_ball
 
 
@@ -94,6 +95,40 @@ def test_the_exact_bound_uses_all_of_delta(side, delta):
     assert built_in.verdict == "valid" and built_in.failure == delta and built_in.share == 1
     own = worst_case(getattr(eb, f"binomial_{side}"), 60, delta, side=side)
     assert own.verdict == "valid" and own.failure == float(delta) and own.delta >= delta
+
+
+@pytest.mark.parametrize("side", ["upper", "lower", "both"])
+@pytest.mark.parametrize("method", BUILT_IN)
+def test_every_method_on_every_side(method, side):
+    worst = worst_case(method, 30, "0.05", side=side)
+    assert worst.verdict == ("invalid" if method in ("wilson", "two-sigma") else "valid")
+    if method == "chernoff" and side != "both":
+        assert worst.share == 1
+
+
+def test_a_function_may_write_each_answer_into_one_array():
+    one, pair = np.zeros(()), np.zeros(2)
+
+    def upper(k, m, delta):
+        one[()] = k / m
+        return one
+
+    def interval(k, m, delta):
+        pair[:] = k / m - 0.25, k / m + 0.25
+        return pair
+
+    assert worst_case(upper, 30, "0.05").failure == 1
+    assert coverage(4, 0.5, method=interval) == Fraction(14, 16)
+
+
+def test_percentages_get_a_warning():
+    with pytest.warns(UserWarning, match="is 52 at k = m/2"):
+        worst_case(lambda k, m, delta: 100 * k / m + 2, 10, "0.05")
+
+
+def test_a_tie_with_delta_that_cannot_be_proved_says_so():
+    with pytest.raises(eb.Undecided, match="equals delta to thousands of digits"):
+        worst_case([eb.math.exp(eb.math.log(3) + eb.math.log(1 - eb.math.sqrt("0.5"))) / 3, 1, 1], 2, "0.5")
 
 
 def test_the_lower_bound_as_the_tutorial_prints_it_fails_for_certain():
@@ -181,8 +216,11 @@ def test_the_floats_around_a_ball_hold_it():
         (lambda k, m, d: 0.5, "both", "not a pair"),
         (eb.binomial_interval, "upper", "give --side both"),
         (eb.binomial_lower, "upper", "not a bound on the upper side, but on the lower"),
-        ([0.2, 0.5, 0.4, 0.9, 1], "upper", "upper bound .* must not fall .* is 0.5 at k = 1 and 0.4.* at k = 2"),
+        ([0.2, 0.5, 0.4, 0.9, 1], "upper", "upper bound .* must not fall .* is 0.5 at k = 1 and 0.1 less at k = 2"),
         ([(0, 1), (0.2, 1), (0.2, 1), (0.3, 1), (0, 1)], "both", "lower bound .* at k = 3"),
+        (lambda m, k, delta: 1, "upper", "so m would get k"),
+        (lambda k, m, confidence: 1, "upper", "so confidence would get delta"),
+        (([0] * 5, [1] * 5), "both", "zip"),
         ([0.5, 1], "upper", "must hold 5 values"),
         ("wald", "upper", "one of 'exact'"),
         ("exact", "left", "side must be one of"),

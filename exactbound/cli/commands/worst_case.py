@@ -89,13 +89,18 @@ def _lines(worst: WorstCase, output: Output) -> list[str]:
     if worst._place is None:
         return [*lines, "It never fails, since it rules out no true error."]
     side, k = worst._place
-    where = f"{'above' if side == 'upper' else 'below'} {output.real(worst.at)}, its {side} bound for k = {k}"
-    lines.append(f"Its chance of failure comes to {output.real(worst.failure)} at a true error just {where}.")
+    is_next_to_one = 0 < 1 - worst.at < "1e-5"
+    at = f"1 - {1 - worst.at:.3g}" if is_next_to_one else output.real(worst.at)
+    where = f"just {'above' if side == 'upper' else 'below'} {at}, its {side} bound for k = {k}"
+    lines.append(f"Its chance of failure comes to {output.real(worst.failure)} at a true error {where}.")
     if worst.verdict == "valid":
-        lines.append(f"No true error makes it greater, so it uses {worst.share:.1%} of delta.")
-    elif worst.rounding_only:
-        lines.append(f"That exceeds delta by {worst.failure - worst.delta:.3g}, through rounding only:")
-        lines.append("it is valid once each value moves outward by a relative 1e-12.")
+        return [*lines, f"No true error makes it greater, so it uses {worst.share:.1%} of delta."]
+    if worst.share < "1.001":
+        lines.append(f"That exceeds delta by {worst.failure - worst.delta:.3g}, and no true error makes it greater.")
     else:
         lines.append(f"That is {worst.share:.4g} times delta, and no true error makes it greater.")
+    if worst.rounding_only:
+        lines.append("It misses through rounding only: it is valid once each value moves outward by a relative 1e-12.")
+    if worst._place in (("lower", 0), ("upper", worst.examples)):
+        lines.append("A valid lower bound is 0 at k = 0, and a valid upper bound 1 at k = m. Set those, and ask again.")
     return lines

@@ -14,7 +14,7 @@ from exactbound.distributions.binomial.kernels.tail_root import tail_root
 from exactbound.distributions.binomial.kernels.terms_and_tails import guard_bits, require_tail, tails, term
 from exactbound.numerics.domains import as_probability, require_inside_unit
 from exactbound.numerics.elementary import log_choose, require_subset
-from exactbound.numerics.expressions import divide, exp, log, negate
+from exactbound.numerics.expressions import Exp, divide, exp, log, multiply, negate
 from exactbound.numerics.precision import compare
 from exactbound.numerics.rational import HALF, ONE, ZERO, Rational, rational
 from exactbound.numerics.real import Complement, Probability, Real
@@ -50,6 +50,9 @@ def cdf(k: int, m: int, p: Real) -> Real:
         return p.level
     if m == 1:
         return p.complement()
+    if k == 0 and isinstance(p, Complement) and isinstance(p.inner, Exp):
+        # As (1 − p)^m, Chernoff's bound for no errors is seen to have a tail of exactly its level.
+        return exp(multiply(rational(m), p.inner.exponent))
     return HALF if 2 * k + 1 == m and p == HALF else Tail(k, m, p)
 
 
