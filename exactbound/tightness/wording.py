@@ -120,7 +120,10 @@ def _on_validity(problem: Problem, exact: Enclosure) -> str:
     if not problem._exceeds_delta:
         return f"This tries the bound at one count of errors only. {advice}"
     excess = enclosure(subtract(exact._recipe, problem._levels.allowed._recipe), 3)
-    return f"The exact rate is above delta by {excess:.3g}, so the bound is invalid, unseen by these trials. {advice}"
+    return (
+        f"The exact rate is above delta by {excess:.3g}, which these trials do not show. So the bound is invalid, "
+        f"though a minute excess may be only the rounding of its floats. {advice}"
+    )
 
 
 def _setting(problem: Problem) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -171,7 +171,8 @@ def simulate(
     }
     name = read_choice("PROBLEM", name, _OPTIONS)
     given = _given(name, options, timeout)
-    with _preparing():
+    # A user's bound is evaluated at once, and the built-in ones with the plan.
+    with _preparing() if call is not None and name != "custom" else nullcontext():
         problem = _problem(name, chosen_delta(delta, confidence), given, timeout)
     with _workers(jobs, scheduler) as executor:
         with _preparing():
