@@ -5,19 +5,6 @@ import sys
 from typing import TYPE_CHECKING
 
 from exactbound.bounds.holdout import binomial_interval, binomial_lower, binomial_upper
-from exactbound.bounds.occam import occam_interval, occam_lower, occam_upper
-from exactbound.bounds.priors import microchoice_prior, size_prior
-from exactbound.distributions.binomial.functions import (
-    binomial_cdf,
-    binomial_isf,
-    binomial_logcdf,
-    binomial_logsf,
-    binomial_pmf,
-    binomial_ppf,
-    binomial_pvalue,
-    binomial_sf,
-)
-from exactbound.distributions.kl.functions import binary_kl, kl_budget, kl_lower, kl_upper
 from exactbound.errors import InvalidInput, LimitExceeded, Undecided
 from exactbound.results import elementary as math
 from exactbound.results.enclosure import Bound, Enclosure, Interval
@@ -84,11 +71,24 @@ _LATER = {
     "bounds.difference": ["difference_interval", "difference_lower", "difference_upper", "mcnemar_pvalue"],
     "bounds.loss": ["loss_interval", "loss_lower", "loss_upper"],
     "bounds.margin": ["margin_upper"],
+    "bounds.occam": ["occam_interval", "occam_lower", "occam_upper"],
     "bounds.pac_bayes": ["pac_bayes_upper"],
     "bounds.planning": ["max_errors", "sample_size"],
+    "bounds.priors": ["microchoice_prior", "size_prior"],
     "bounds.reported_rates": ["error_counts"],
     "bounds.train_test": ["train_test_upper"],
+    "distributions.binomial.functions": [
+        "binomial_cdf",
+        "binomial_isf",
+        "binomial_logcdf",
+        "binomial_logsf",
+        "binomial_pmf",
+        "binomial_ppf",
+        "binomial_pvalue",
+        "binomial_sf",
+    ],
     "distributions.gaussian.functions": ["gaussian_isf", "gaussian_tail"],
+    "distributions.kl.functions": ["binary_kl", "kl_budget", "kl_lower", "kl_upper"],
     "distributions.kl.many_coordinates": ["discrete_kl", "gaussian_kl"],
 }
 
@@ -99,11 +99,24 @@ if TYPE_CHECKING:
     from exactbound.bounds.difference import difference_interval, difference_lower, difference_upper, mcnemar_pvalue
     from exactbound.bounds.loss import loss_interval, loss_lower, loss_upper
     from exactbound.bounds.margin import margin_upper
+    from exactbound.bounds.occam import occam_interval, occam_lower, occam_upper
     from exactbound.bounds.pac_bayes import pac_bayes_upper
     from exactbound.bounds.planning import max_errors, sample_size
+    from exactbound.bounds.priors import microchoice_prior, size_prior
     from exactbound.bounds.reported_rates import error_counts
     from exactbound.bounds.train_test import train_test_upper
+    from exactbound.distributions.binomial.functions import (
+        binomial_cdf,
+        binomial_isf,
+        binomial_logcdf,
+        binomial_logsf,
+        binomial_pmf,
+        binomial_ppf,
+        binomial_pvalue,
+        binomial_sf,
+    )
     from exactbound.distributions.gaussian.functions import gaussian_isf, gaussian_tail
+    from exactbound.distributions.kl.functions import binary_kl, kl_budget, kl_lower, kl_upper
     from exactbound.distributions.kl.many_coordinates import discrete_kl, gaussian_kl
 else:
 

@@ -1,6 +1,5 @@
 """The slowest and the largest of many 30-digit calls at the corners of the limits."""
 
-import resource
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -11,7 +10,7 @@ from itertools import product
 from multiprocessing import get_context
 
 import exactbound as eb
-from benchmarks.measure import Report
+from benchmarks.measure import Report, peak_megabytes
 
 _SIZES = (1, 3, 1000, 10**6 + 1, 10**15, 10**60)
 _LEAST, _NEXT_TO_ONE = "1e-1000000000000000", "0." + "9" * 1000
@@ -34,7 +33,7 @@ def _sweep() -> tuple[int, float, float]:
         with suppress(eb.LimitExceeded):
             str(call())
         times.append(time.perf_counter() - start)
-    return len(times), max(times), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return len(times), max(times), peak_megabytes()
 
 
 def _calls() -> Iterator[Callable[[], object]]:

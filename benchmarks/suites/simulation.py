@@ -1,12 +1,8 @@
 """The simulators against NumPy drawing their random numbers, on one core and two, and a worker's memory."""
 
-import resource
-import sys
-from pathlib import Path
-
 import numpy as np
 
-from benchmarks.measure import Report, duration, side_by_side
+from benchmarks.measure import Report, duration, peak_megabytes, side_by_side
 from exactbound import binomial_upper
 from exactbound.tightness import Problem, compression_problem, holdout_problem, occam_problem, simulate
 from exactbound.tightness.simulation import Mode, Plan
@@ -101,8 +97,4 @@ def _memory(report: Report, occam: Problem) -> None:
 
 def _peak_megabytes(problem: Problem, mode: Mode, trials: int) -> float:
     simulate(problem, trials=trials, seed=0, mode=mode)
-    status = Path("/proc/self/status")
-    if status.exists():
-        # On Linux, getrusage would count the parent's memory as well.
-        return int(status.read_text().partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return peak_megabytes()
