@@ -10,7 +10,6 @@ from exactbound.declarations.domains import one_of
 from exactbound.declarations.parameters import DELTA, ERRORS, EXAMPLES, LEVEL, Parameter, at_most_the_examples
 from exactbound.declarations.theorems import Theorem
 from exactbound.distributions.binomial.recipes import lower_limit, upper_limit
-from exactbound.distributions.kl.recipes import budget_for, largest_within, least_within
 from exactbound.errors import InvalidInput
 from exactbound.inputs import DIGITS, Count, Number
 from exactbound.numerics.expressions import add, clipped, multiply, sqrt, subtract
@@ -37,6 +36,9 @@ def limit(side: Side, k: int, m: int, delta: Real, method: Method) -> Real:
     upper = side == "upper"
     if method == "exact":
         return upper_limit(k, m, delta) if upper else lower_limit(k, m, delta)
+    # Imported on first use, which keeps `import exactbound` quick.
+    from exactbound.distributions.kl.recipes import budget_for, largest_within, least_within
+
     rate, budget = rational(k, m), budget_for(m, delta)
     if method == "chernoff":
         return largest_within(rate, budget) if upper else least_within(rate, budget)
