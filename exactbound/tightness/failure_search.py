@@ -49,9 +49,8 @@ class _Candidates(NamedTuple):
 
     def chance_ends(self) -> tuple[Floats, Floats]:
         """Floats below and above each chance. Without the compiled kernel they say nothing."""
-        low, high = np.zeros(len(self.counts)), np.ones(len(self.counts))
         if kernel.active is None or not len(self.counts):
-            return low, high
+            return np.zeros(len(self.counts)), np.ones(len(self.counts))
         m, p = np.array([len(self.values) - 1.0]), self.values.balls[self.counts]
         below = float_ends(balls_of(kernel.active, "binomial_cdf", self.last_low.astype(float), m, p))
         above = float_ends(balls_of(kernel.active, "binomial_sf", self.first_high - 1.0, m, p))

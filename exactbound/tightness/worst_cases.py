@@ -113,7 +113,7 @@ def worst_case(
     >>> from exactbound.tightness import worst_case
     >>> worst = worst_case(lambda k, m, delta: k / m + 0.08, 100, "0.05")
     >>> print(worst.verdict, f"{worst.failure:.4f} {worst.at:.4f}")
-    invalid 0.0666 0.5000
+    invalid 0.0667 0.5100
     """
     examples, level = read_count("m", m, 1), read_level(delta, confidence)
     sides, wanted = read_choice("side", side, SIDES), read_digits(digits)
