@@ -1,15 +1,17 @@
-"""Two bounds of a user's own, for `exactbound worst-case --call`."""
+"""Bounds of a user's own, for `--call` in `exactbound worst-case` and `simulate`. Wald's is not valid."""
 
 from math import log, sqrt
 from statistics import NormalDist
 
 
-def normal_upper(k: int, m: int, delta: float) -> float:
-    """The normal approximation, which is not valid."""
+def hoeffding(k, m, delta):
+    return k / m + sqrt(log(1 / delta) / (2 * m))
+
+
+def hoeffding_interval(k, m, delta):
+    return 1 - hoeffding(m - k, m, delta / 2), hoeffding(k, m, delta / 2)
+
+
+def wald(k, m, delta):
     rate = k / m
-    return rate + NormalDist().inv_cdf(1 - delta) * sqrt(rate * (1 - rate) / m)
-
-
-def hoeffding_interval(k: int, m: int, delta: float) -> tuple[float, float]:
-    reach = sqrt(log(2 / delta) / (2 * m))
-    return k / m - reach, k / m + reach
+    return min(rate - NormalDist().inv_cdf(delta) * sqrt(rate * (1 - rate) / m), 1)

@@ -6,7 +6,6 @@ from typing import Annotated, NamedTuple
 import typer
 
 from exactbound.errors import InvalidInput
-from exactbound.inputs import refusal
 
 Call = Annotated[
     str | None,
@@ -37,8 +36,14 @@ def chosen_bound(
     given = [each for each in (call, None if results is None else _FileName(results), method) if each is not None]
     if len(given) > 1 or not (given or usual):
         raise InvalidInput("give one of --call MODULE:NAME, --results FILE and --method NAME")
-    if call is not None and ":" not in call:
-        raise refusal("--call", call, "MODULE:NAME, such as mylib.stats:upper or bounds.py:upper")
-    if timeout is not None and call is None:
-        raise InvalidInput("--timeout is only for --call")
+    check_call(call, timeout)
     return given[0] if given else str(usual)
+
+
+def check_call(call: str | None, timeout: str | None) -> None:
+    from exactbound.isolation.process import named_function
+
+    if call is not None:
+        named_function("--call", call)
+    elif timeout is not None:
+        raise InvalidInput("--timeout is only for --call")

@@ -53,7 +53,7 @@ class _Candidates(NamedTuple):
             return np.zeros(len(self.counts)), np.ones(len(self.counts))
         m, p = np.array([len(self.values) - 1.0]), self.values.balls[self.counts]
         below = float_ends(balls_of(kernel.active, "binomial_cdf", self.last_low.astype(float), m, p))
-        above = float_ends(balls_of(kernel.active, "binomial_sf", self.first_high - 1.0, m, p))
+        above = float_ends(balls_of(kernel.active, "binomial_sf", (self.first_high - 1).astype(float), m, p))
         low, high = (np.clip(a, 0, 1) + np.clip(b, 0, 1) for a, b in zip(below, above, strict=True))
         return np.nextafter(low, -1), np.nextafter(high, 3)
 

@@ -11,10 +11,10 @@ from exactbound import InvalidInput, binomial_interval, binomial_upper
 from exactbound.results.enclosure import enclosure
 from exactbound.tightness import holdout_problem, occam_problem, plot_simulation, simulate, trials_needed
 from exactbound.tightness.verdicts import judge
-from examples.upper_bounds import hoeffding, wald
+from examples.own_bounds import hoeffding, wald
 from tests.test_docs import ROOT
 
-BOUNDS = ROOT / "examples" / "upper_bounds.py"
+BOUNDS = ROOT / "examples" / "own_bounds.py"
 
 
 def clopper_pearson(k, m, delta):

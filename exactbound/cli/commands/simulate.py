@@ -12,12 +12,12 @@ import typer
 
 from exactbound.cli.options import Confidence, Delta, Json, Places, Significant, chosen_delta
 from exactbound.cli.output import Output, tell
-from exactbound.cli.own_bound import Timeout
+from exactbound.cli.own_bound import Timeout, check_call
 from exactbound.cli.progress import progress_bar
 from exactbound.cli.status import Status
 from exactbound.cli.streams import check_standard_output
 from exactbound.errors import InvalidInput
-from exactbound.inputs import read_choice, read_count, refusal
+from exactbound.inputs import read_choice, read_count
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -170,7 +170,8 @@ def simulate(
         "method": method,
     }
     name = read_choice("PROBLEM", name, _OPTIONS)
-    given = _given(name, options, timeout)
+    given = _given(name, options)
+    check_call(call, timeout)
     # A user's bound is evaluated at once, and the built-in ones with the plan.
     with _preparing() if call is not None and name != "custom" else nullcontext():
         problem = _problem(name, chosen_delta(delta, confidence), given, timeout)
@@ -187,7 +188,7 @@ def simulate(
         raise typer.Exit(status)
 
 
-def _given(name: str, options: dict[str, object], timeout: str | None) -> dict[str, Any]:
+def _given(name: str, options: dict[str, object]) -> dict[str, Any]:
     """The options that were given, if they suit the problem and each other."""
     given = {option: value for option, value in options.items() if value is not None}
     for option in given:
@@ -197,15 +198,10 @@ def _given(name: str, options: dict[str, object], timeout: str | None) -> dict[s
             raise InvalidInput(f"--{option.replace('_', '-')} is for {takers}, not for {name}")
     if "priors" in given and "classifiers" in given:
         raise InvalidInput("give --classifiers or --priors, not both")
-    if "call" in given:
-        if ":" not in str(given["call"]):
-            raise refusal("--call", given["call"], "MODULE:NAME, such as mylib.stats:upper or bounds.py:upper")
-        if "method" in given or "as_printed" in given:
-            raise InvalidInput("--method and --as-printed are for the built-in bound, not for --call")
-    elif name == "custom":
+    if "call" in given and ("method" in given or "as_printed" in given):
+        raise InvalidInput("--method and --as-printed are for the built-in bound, not for --call")
+    if "call" not in given and name == "custom":
         raise InvalidInput("custom needs --call MODULE:NAME, a function trial(rng) that returns (bound, true error)")
-    elif timeout is not None:
-        raise InvalidInput("--timeout is only for --call")
     return given
 
 
