@@ -14,8 +14,8 @@ from exactbound.errors import InvalidInput
 from exactbound.isolation import child, spares
 from exactbound.isolation.process import Isolated, NamedFunction
 from exactbound.tightness.chunks import chunk_stream
-from exactbound.tightness.fingerprints import digest, function_digest, source_digest
-from exactbound.tightness.trials import Trial, TrialFault, TrialSampler, failing_places
+from exactbound.tightness.fingerprints import digest, source_digest
+from exactbound.tightness.trials import Trial, TrialFault, TrialSampler, failing_places, trial_digest
 
 
 class IsolatedTrial(TrialSampler):
@@ -30,13 +30,20 @@ class IsolatedTrial(TrialSampler):
         spares.keep(self._key, process)
 
     def fingerprint(self) -> str:
-        return digest([self._facts["source"], self._facts["function"]])
+        try:
+            return digest([self._facts["source"], self._answer([])])
+        except TrialFault as fault:
+            raise InvalidInput(f"in a trial made for the checkpoint, {self.title} {fault.phrase}") from None
 
     def failing(self, stream: np.random.BitGenerator, trials: int) -> list[int]:
-        process, seeds = spares.take(self._key) or self._started_again(), stream.seed_seq
+        seeds = stream.seed_seq
         assert isinstance(seeds, np.random.SeedSequence)
+        return self._answer([seeds.entropy, *seeds.spawn_key, trials])
+
+    def _answer(self, request: list[Any]) -> list[Any]:
+        process = spares.take(self._key) or self._started_again()
         try:
-            answer, place = process.call_in_steps([seeds.entropy, *seeds.spawn_key, trials])
+            answer, place = process.call_in_steps(request)
             outcome: Any = answer if isinstance(answer, str) else child.unpacked(answer)
             if isinstance(outcome, str):
                 raise TrialFault(place, outcome)
@@ -62,12 +69,15 @@ class IsolatedTrial(TrialSampler):
 
 
 def driver(trial: Trial, current: MutableSequence[int]) -> tuple[Callable[..., object], dict[str, object]]:
-    """In the trial's process: what to call for each chunk, and the facts about the trial."""
+    """In the trial's process: what to call for a chunk, or with none for a digest; and the facts about the trial."""
 
-    def run(seed: int, index: int, trials: int) -> list[int] | str:
+    def run(*chunk: int) -> list[int] | list[str] | str:
+        if not chunk:
+            return [trial_digest(trial, current)]
+        seed, index, trials = chunk
         try:
             return failing_places(trial, chunk_stream(seed, index), trials, current)
         except TrialFault as fault:
             return fault.phrase
 
-    return run, {"source": source_digest(trial), "function": function_digest(trial)}
+    return run, {"source": source_digest(trial)}

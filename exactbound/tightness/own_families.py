@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeAlias
 
+from exactbound.distributions.binomial.recipes import cdf
 from exactbound.errors import InvalidInput, Undecided
 from exactbound.inputs import DIGITS, Number, refusal
 from exactbound.numerics.expressions import both, multiply, total
@@ -25,12 +27,13 @@ BoundFunction: TypeAlias = Callable[[int, int, float], Any] | str
 
 @dataclass(frozen=True, eq=False)
 class OwnBound:
-    """`allowed` is δ, or the sum of the floats that the function got for it, if that is larger."""
+    """`allowed` is δ, or if that is larger, the sum of its shares, each raised to the float that the function got."""
 
     title: str
     families: tuple[Family, ...]
     allowed: Real
     fingerprint: str
+    overspends: bool  # whether some classifier's bound is proved to fail more often than its share allows
 
     @staticmethod
     def of(
@@ -42,7 +45,7 @@ class OwnBound:
         # A tail's slope in the true error is at most m. So a step of 2^(2 − bits) for every classifier moves the
         # rate of failure by less than 2^−64·δ.
         bits = 68 + (m * sum(sizes.values())).bit_length() - narrow(delta, 3).magnitude
-        families, levels, digests = [], [], []
+        families, levels, digests, overspends = [], [], [], False
         for prior, size in sizes.items():
             share = both(delta, prior)
             given = values_of(function, m, share, "upper", timeout)
@@ -54,9 +57,10 @@ class OwnBound:
                     "lies above that; give fewer errors or more examples"
                 )
             families.append(_family(size, values, k, bits))
+            overspends = overspends or _fails_more_often(families[-1], given.delta)
             levels.append(multiply(rational(size), given.delta))
             digests.append(digest(values.balls[:, 0].tobytes()))
-        return OwnBound(given.title, tuple(families), _larger(delta, total(levels)), digest(digests))
+        return OwnBound(given.title, tuple(families), _larger(delta, total(levels)), digest(digests), overspends)
 
 
 def _family(size: int, values: Values, k: int, bits: int) -> Family:
@@ -65,6 +69,14 @@ def _family(size: int, values: Values, k: int, bits: int) -> Family:
     last_failing = int((values.signs(value) <= 0).sum()) - 1
     ceiling = values.number(last_failing + 1) if last_failing < m else ONE
     return Family(size, m, _just_above(value, ceiling, bits), partial(_bound_at, values), last_failing)
+
+
+def _fails_more_often(family: Family, level: Real) -> bool:
+    """Just above its own value."""
+    with suppress(Undecided):
+        value = family.bound(family.last_failing)._recipe
+        return compare(cdf(family.last_failing, family.examples, value), level) > 0
+    return False
 
 
 def _just_above(value: Real, ceiling: Real, least_bits: int) -> Real:

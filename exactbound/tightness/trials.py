@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pickle
+import threading
 from collections.abc import Callable, MutableSequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from dataclasses import dataclass
@@ -16,9 +17,9 @@ from exactbound.inputs import read_real, shown
 from exactbound.isolation.child import described
 from exactbound.local_pool import LocalPool
 from exactbound.numerics.precision import compare
-from exactbound.results.enclosure import Enclosure
-from exactbound.tightness.chunks import Chunks, Tally
-from exactbound.tightness.fingerprints import function_digest
+from exactbound.results.enclosure import Bound, Enclosure
+from exactbound.tightness.chunks import Chunks, Tally, chunk_stream
+from exactbound.tightness.fingerprints import digest, function_digest
 from exactbound.tightness.learner import Failures
 
 # From a generator to (bound, true error).
@@ -30,6 +31,9 @@ _FEWEST_CHUNKS = 100
 _MOST_CHUNK_TRIALS = 8192
 # Python compares these with each other exactly.
 _PLAIN = (float, int, Fraction)
+_PROBES = 3
+# Threads would mix up the arrays that a trial reuses, and so change the counts.
+_ONE_AT_A_TIME = threading.RLock()
 
 
 class TrialFault(Exception):
@@ -68,10 +72,12 @@ class DirectTrial(TrialSampler):
         self.trial, self.title = trial, getattr(trial, "__name__", type(trial).__name__)
 
     def failing(self, stream: np.random.BitGenerator, trials: int) -> list[int]:
-        return failing_places(self.trial, stream, trials, [0])
+        with _ONE_AT_A_TIME:
+            return failing_places(self.trial, stream, trials, [0])
 
     def fingerprint(self) -> str:
-        return function_digest(self.trial)
+        with _ONE_AT_A_TIME:
+            return trial_digest(self.trial, [0])
 
     def check_sendable(self, executor: Executor | None) -> None:
         # Threads need no pickling, and Dask can send a lambda.
@@ -131,6 +137,26 @@ def failing_places(
     return failing
 
 
+def trial_digest(trial: Trial, current: MutableSequence[int]) -> str:
+    """Of a few answers, which show changes that the code does not, and then of the code."""
+    rng, answers = np.random.Generator(chunk_stream(0, 0)), []
+    for place in range(_PROBES):
+        current[0] = place
+        try:
+            answers.append([str(each) for each in trial(rng)])
+        except (Exception, SystemExit):
+            # The run reports that, with a trial of its own.
+            break
+    # The scratch arrays that the code names now hold the same in every run.
+    return digest([answers, function_digest(trial)])
+
+
+def _is_swapped(answer: Any, bound: object, true_error: object) -> bool:
+    labels = list(getattr(answer, "_fields", answer.index if hasattr(answer, "iloc") else ()))
+    is_second_a_bound = isinstance(true_error, Bound) and true_error.side == "upper" and not isinstance(bound, Bound)
+    return is_second_a_bound or (len(labels) == 2 and ("true" in str(labels[0]).lower() or labels[1] == "bound"))
+
+
 def _fails(answer: Any, place: int) -> bool:
     def fault(reason: str) -> TrialFault:
         return TrialFault(place, f"returned {shown(answer)}, {reason}")
@@ -139,6 +165,8 @@ def _fails(answer: Any, place: int) -> bool:
     if not (is_row and len(answer) == 2):
         raise fault("which is not a pair (bound, true error)")
     bound, true_error = map(_plain, answer)
+    if _is_swapped(answer, bound, true_error):
+        raise fault("which seems to be (true error, bound); return the bound first, and the true error as no Bound")
     if type(bound) in _PLAIN and type(true_error) in _PLAIN:
         if true_error <= bound:
             return False

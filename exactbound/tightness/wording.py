@@ -55,7 +55,7 @@ def describe(simulation: Simulation, real: Callable[[Enclosure], str], *, chosen
         lines += ["", "The bound fails for some classifier:", *_rows(simulation, real)]
         lines += ["", f"It fails for the learner's choice, the one with the {problem._rule}:"]
         lines += _rows(simulation.learner, real)
-    remarks = [*notes(simulation), *disagreements(simulation)]
+    remarks = [*notes(simulation.problem, simulation.invalid), *disagreements(simulation)]
     if remarks:
         lines += ["", *remarks]
     return lines
@@ -80,17 +80,16 @@ def fields_of(simulation: Simulation) -> dict[str, object]:
         "partial": simulation.partial,
         **_finding_fields(simulation),
         "learner": None if simulation.learner is None else _finding_fields(simulation.learner),
-        "notes": notes(simulation),
+        "notes": notes(simulation.problem, simulation.invalid),
     }
 
 
-def notes(simulation: Simulation) -> list[str]:
+def notes(problem: Problem, is_shown_invalid: bool | None = False) -> list[str]:
     """What a reader might otherwise conclude wrongly."""
-    problem = simulation.problem
     if problem.exact is None or problem.learner_exact is None:
         return []
     if problem._own is not None:
-        return [] if simulation.invalid else [_on_validity(problem, problem.exact)]
+        return [] if is_shown_invalid else [_on_validity(problem, problem.exact)]
     if problem.as_printed and problem.name == "occam":
         remark = "This counts strict failures, so it does not refute Theorem 4.4, which counts ties as well."
     elif problem.as_printed:
@@ -117,6 +116,11 @@ def disagreements(simulation: Simulation) -> list[str]:
 
 def _on_validity(problem: Problem, exact: Enclosure) -> str:
     advice = "`exactbound worst-case` decides validity exactly, at every true error."
+    if not problem._exceeds_delta and problem._own is not None and problem._own.overspends:
+        return (
+            "One classifier's bound fails more often than the share of delta that it was given. So the function is "
+            f"invalid at that share, if only by rounding, though the rate for all of them is within delta. {advice}"
+        )
     if not problem._exceeds_delta:
         return f"This tries the bound at one count of errors only. {advice}"
     excess = enclosure(subtract(exact._recipe, problem._levels.allowed._recipe), 3)

@@ -93,6 +93,28 @@ def test_a_bound_with_other_values_is_refused(path):
         simulate(holdout_problem(1, 5, "0.1", bound=lambda k, m, delta: 0.4 + k / 5), trials=10, checkpoint=path)
 
 
+def test_a_trial_is_told_by_its_answers_where_its_code_is_the_same(cli, path, tmp_path):
+    def slack_by(slacks, rng):
+        return rng.random() + slacks[0], 0.25
+
+    simulate(custom_problem(partial(slack_by, [0.0]), "0.1"), trials=10, checkpoint=path)
+    with pytest.raises(InvalidInput, match="the function has changed"):
+        simulate(custom_problem(partial(slack_by, [0.5]), "0.1"), trials=10, checkpoint=path)
+    (tmp_path / "maker.py").write_text("def make(slacks): return lambda rng: (rng.random() + slacks[0], 0.25)")
+    line = f"simulate custom --call {tmp_path}/mine.py:trial --trials 10 --checkpoint {tmp_path}/other.json"
+    for slack, is_refused in (("0.0", False), ("0.0", False), ("0.50", True)):
+        (tmp_path / "mine.py").write_text(f"from maker import make\ntrial = make([{slack}])")
+        assert ("the function has changed" in cli(line).err) == is_refused
+
+
+def test_a_trial_with_a_scratch_array_goes_on(path):
+    scratch = np.zeros(3)
+    problem = custom_problem(lambda rng: (rng.random(out=scratch).mean(), 0.25), "0.1")
+    with pytest.raises(Interrupted):
+        simulate(problem, trials=1000, seed=1, checkpoint=path, progress=press_ctrl_c)
+    assert simulate(problem, trials=1000, checkpoint=path).history == simulate(problem, trials=1000, seed=1).history
+
+
 def test_a_function_is_told_by_its_code_and_constants_but_not_its_counters():
     def defined(source):
         names = {"np": np, "__name__": "mine"}

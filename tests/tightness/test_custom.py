@@ -1,6 +1,8 @@
 """Trials that a user writes."""
 
 import math
+import time
+from collections import namedtuple
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from fractions import Fraction
@@ -8,7 +10,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from exactbound import InvalidInput, binomial_lower, binomial_upper
+from exactbound import InvalidInput, binomial_lower, binomial_upper, gaussian_tail
 from exactbound.isolation import spares
 from exactbound.tightness import custom_problem, plot_simulation, simulate, trials_needed
 from exactbound.workers import local_workers
@@ -77,7 +79,7 @@ def test_the_counts_are_those_of_the_documented_streams_on_any_workers(module):
         ((binomial_upper(0, 1, "1/3"), Fraction(2, 3)), False),
         ((binomial_upper(0, 1, "1/3"), Fraction(2, 3) + Fraction(1, 10**60)), True),
         ((binomial_upper(3, 10, "0.1"), binomial_upper(3, 10, "0.1")), False),
-        ((0.5, binomial_upper(3, 10, "0.1")), True),
+        ((0.5, gaussian_tail("-1e-40")), True),
     ],
 )
 def test_each_comparison_is_exact(answer, fails):
@@ -176,3 +178,27 @@ def test_bad_arguments_are_refused():
         custom_problem(3, "0.1")
     with pytest.raises(InvalidInput, match="timeout is only for"):
         custom_problem(fair, "0.1", timeout=1)
+
+
+@pytest.mark.parametrize(
+    "answer", [(0.3, binomial_upper(30, 100, "0.05")), namedtuple("Answer", "true_error bound")(0.3, 0.4)]
+)
+def test_a_pair_in_the_other_order_is_refused(answer):
+    with pytest.raises(InvalidInput, match="return the bound first"):
+        simulate(custom_problem(lambda rng: answer, "0.05"), trials=5)
+
+
+def test_threads_do_not_mix_up_an_array_that_a_trial_reuses():
+    scratch = np.zeros(1)
+
+    def trial(rng):
+        rng.random(out=scratch)
+        time.sleep(0)
+        return scratch[0], 0.5
+
+    problem = custom_problem(trial, "0.05")
+    with ThreadPoolExecutor(4) as threads:
+        assert (
+            simulate(problem, trials=2000, seed=1, executor=threads).history
+            == simulate(problem, trials=2000, seed=1).history
+        )

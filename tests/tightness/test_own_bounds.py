@@ -11,6 +11,7 @@ from exactbound import InvalidInput, binomial_interval, binomial_upper
 from exactbound.results.enclosure import enclosure
 from exactbound.tightness import holdout_problem, occam_problem, plot_simulation, simulate, trials_needed
 from exactbound.tightness.verdicts import judge
+from exactbound.tightness.wording import notes
 from examples.own_bounds import hoeffding, wald
 from tests.test_docs import ROOT
 
@@ -172,3 +173,11 @@ def test_a_sweep_is_drawn_against_the_setting_that_varies():
     for bad in ([], [1], "run"):
         with pytest.raises(InvalidInput, match="must be the result of simulate"):
             plot_simulation(bad)
+
+
+def test_a_function_that_overspends_its_share_gets_a_note():
+    def spending(times):
+        bound = lambda k, m, delta: binomial_upper(k, m, times * delta)  # noqa: E731
+        return notes(occam_problem(3, 30, "0.05", priors=["1/100"], bound=bound))[0]
+
+    assert "invalid at that share" in spending(50) and "one count of errors only" in spending(1)

@@ -257,7 +257,8 @@ def _run(plan: Plan) -> tuple[Simulation, Status]:
         tell(f"the checkpoint holds {done:,} of the {plan.chunks.trials:,} trials")
     try:
         with progress_bar("Simulating", plan.chunks.trials) as show:
-            show(done)
+            if done:
+                show(done)
             result = plan.run(show)
     except Interrupted as stop:
         tell("interrupted")
