@@ -376,7 +376,10 @@ MUTANTS: dict[str, tuple[str, list[Mutant]]] = {
     "distributions/binomial/kernels/close_root.py": (f"{_QUICK_TESTS} -k 'linear or anchor'", _CLOSE_ROOT),
     "distributions/binomial/kernels/xi_series.py": (f"{_QUICK_TESTS} -k xi", _XI_SERIES),
     "distributions/gaussian/kernels.py": (f"{_KERNEL_TESTS} -k gaussian", _NORMAL),
-    "distributions/gaussian/close_tails.py": ("tests/distributions/test_mean_tail.py -k cell", _CLOSE_TAILS),
+    "distributions/gaussian/close_tails.py": (
+        "tests/distributions/test_mean_tail.py -k 'cell or powers'",
+        _CLOSE_TAILS,
+    ),
     "distributions/binomial/xi.py": (f"{_KERNEL_TESTS} -k xi", _XI),
     "results/rounding.py": (_ROUNDING_TESTS, _ROUNDING),
     "results/floats.py": (_ROUNDING_TESTS, _FLOATS),

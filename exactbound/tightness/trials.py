@@ -26,9 +26,9 @@ from exactbound.tightness.learner import Failures
 Trial: TypeAlias = Callable[[np.random.Generator], Any]
 
 # A trial's cost is unknown, and the counts must not depend on a clock. So a run has at least this many chunks,
-_FEWEST_CHUNKS = 100
+_FEWEST_CHUNKS = 50
 # and they are no longer than it takes to hide their own cost behind the cheapest trials.
-_MOST_CHUNK_TRIALS = 8192
+_MOST_CHUNK_TRIALS = 32768
 # Python compares these with each other exactly.
 _PLAIN = (float, int, Fraction)
 _PROBES = 3

@@ -181,4 +181,4 @@ def test_a_file_that_can_no_longer_be_written_does_not_lose_the_run(path, monkey
 
     with pytest.warns(DoubtfulInput, match="not up to date: no space left"):
         run = simulate(custom_problem(uniform, "0.1"), trials=100, checkpoint=path, progress=fill_disk)
-    assert (run.trials, json.loads(path.read_text())["tally"][0]) == (100, 1)
+    assert (run.trials, json.loads(path.read_text())["tally"][0]) == (100, 2)

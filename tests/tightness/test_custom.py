@@ -49,8 +49,8 @@ def fair(rng):
 
 def draws(seed, trials):
     """The first draw of each trial, from the streams that the docs describe."""
-    streams = (np.random.PCG64DXSM(np.random.SeedSequence(seed, spawn_key=(index,))) for index in range(100))
-    return np.concatenate([np.random.Generator(stream).random(trials // 100) for stream in streams])
+    streams = (np.random.PCG64DXSM(np.random.SeedSequence(seed, spawn_key=(index,))) for index in range(50))
+    return np.concatenate([np.random.Generator(stream).random(trials // 50) for stream in streams])
 
 
 def test_the_counts_are_those_of_the_documented_streams_on_any_workers(module):
