@@ -16,7 +16,7 @@ import exactbound
 from exactbound.registry import FUNCTIONS
 from exactbound.testing import audit, vectors
 from exactbound.testing.auditor.stalls import Stalls
-from exactbound.testing.cases.drawing import CASES
+from exactbound.testing.cases.families import CASES
 
 SUBJECTS = Path(__file__).parent / "fixtures" / "subjects.py"
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -9,7 +9,7 @@ import exactbound.testing
 from exactbound.registry import FUNCTIONS
 from exactbound.testing import REGIMES
 from exactbound.testing.cases import binomial, gaussian, kl
-from exactbound.testing.cases.drawing import CASES
+from exactbound.testing.cases.families import CASES
 
 FAMILIES = binomial, gaussian, kl
 

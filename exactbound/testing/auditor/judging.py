@@ -10,7 +10,7 @@ from exactbound.declarations.definitions import Definition, whole_number
 from exactbound.numerics.real import Real
 from exactbound.results.floats import Floats
 from exactbound.testing.calls import Arguments
-from exactbound.testing.cases.drawing import CASES
+from exactbound.testing.cases.families import CASES
 from exactbound.testing.tolerance import Error, accepted, as_real, error_of, is_unsafe, ulp_exponent, within_rtol
 from exactbound.testing.truth import Truth
 

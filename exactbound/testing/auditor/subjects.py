@@ -15,7 +15,7 @@ from exactbound.isolation import child
 from exactbound.isolation.process import Isolated, NamedFunction, Reply, named_function
 from exactbound.testing.calls import Arguments
 from exactbound.testing.cases.declaration import PEERS, Peer
-from exactbound.testing.cases.drawing import CASES
+from exactbound.testing.cases.families import CASES
 
 
 @dataclass(frozen=True)

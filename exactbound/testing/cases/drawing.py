@@ -1,4 +1,4 @@
-"""Gathers the families' cases, and draws any function's arguments in any of its regimes."""
+"""Draws any function's arguments in any of its regimes."""
 
 from collections.abc import Sequence, Set
 from random import Random
@@ -8,11 +8,9 @@ from exactbound.declarations.definitions import Definition
 from exactbound.inputs import read_choice
 from exactbound.numerics.real import Real
 from exactbound.testing.calls import Arguments, recipe_at
-from exactbound.testing.cases import binomial, gaussian, kl
+from exactbound.testing.cases.families import CASES
 from exactbound.testing.cases.hard_to_round import harden
 from exactbound.testing.cases.regimes import REGIMES, SITUATIONS, on_round_grid
-
-CASES = binomial.CASES | kl.CASES | gaussian.CASES
 
 Regimes: TypeAlias = str | Sequence[str] | Set[str]
 
