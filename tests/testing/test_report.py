@@ -34,9 +34,9 @@ def test_each_function_s_range_holds_its_values_and_not_the_numbers_beyond(name)
 
     is_log = "log" in name
     assert outside(getattr(exactbound, name)) == outside(lambda *_: math.nan) == 0
-    assert outside(lambda *_: -5e-324) == (0 if is_log else 8)
+    assert outside(lambda *_: -5e-324) == (0 if is_log or name == "gaussian_isf" else 8)
     assert outside(lambda *_: 5e-324) == (8 if is_log or FUNCTIONS[name].returns_count else 0)
-    assert outside(lambda *_: math.inf) == (0 if name == "binary_kl" else 8)
+    assert outside(lambda *_: math.inf) == (0 if name in ("binary_kl", "gaussian_isf") else 8)
 
 
 def test_a_pass_does_not_claim_that_a_bound_is_safe(judged):

@@ -83,9 +83,9 @@ def test_gaussian_tails_match_arb(monkeypatch):
 
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_a_short_sweep_has_every_regime_that_applies(name):
-    irrational = "log" in name or "kl" in name or name == "gaussian_tail"
+    irrational = "log" in name or "kl" in name or "gaussian" in name
     absent = {"ties"} if irrational else set()
-    absent |= {"few-errors"} if name == "gaussian_tail" else set()
+    absent |= {"few-errors"} if "gaussian" in name else set()
     assert {vector.regime for vector in sample(name)[:9]} == set(REGIMES) - absent
 
 

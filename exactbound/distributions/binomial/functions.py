@@ -59,7 +59,11 @@ _LOGSF = _tail("binomial_logsf", lambda k, m, p: log(cdf(k, m, p).complement()),
 _PPF = _quantile("binomial_ppf", lambda q, m, p: rational(first_count(q, m, p)))
 _ISF = _quantile("binomial_isf", lambda q, m, p: rational(first_count(q.complement(), m, p)))
 _PVALUE = Definition(
-    "binomial_pvalue", (_SEEN, _M, _P, ALTERNATIVE), _p_value, constraints=(at_most_the_examples(_SEEN),)
+    "binomial_pvalue",
+    (_SEEN, _M, _P, ALTERNATIVE),
+    _p_value,
+    constraints=(at_most_the_examples(_SEEN),),
+    audited=(_SEEN, _M, _P),
 )
 
 

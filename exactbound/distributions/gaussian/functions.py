@@ -15,7 +15,7 @@ from exactbound.results.enclosure import Enclosure
 _X = Parameter("x", REAL_OR_INFINITE, "The threshold, in standard deviations.", "1.96")
 _TAIL = Definition("gaussian_tail", (_X,), upper_tail, audited=(_X,))
 _Q = Parameter("q", PROBABILITY, "The upper tail.", "0.025")
-_ISF = Definition("gaussian_isf", (_Q,), inverse_tail, range=Range(-math.inf, math.inf))
+_ISF = Definition("gaussian_isf", (_Q,), inverse_tail, range=Range(-math.inf, math.inf), audited=(_Q,))
 
 
 @_TAIL.public

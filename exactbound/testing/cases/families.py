@@ -1,5 +1,5 @@
 """Every function's audit cases, by its name."""
 
-from exactbound.testing.cases import binomial, gaussian, kl
+from exactbound.testing.cases import binomial, gaussian, kl, p_values
 
-CASES = binomial.CASES | kl.CASES | gaussian.CASES
+CASES = binomial.CASES | kl.CASES | gaussian.CASES | p_values.CASES
