@@ -19,6 +19,12 @@ __all__ = [
     "LimitExceeded",
     "Undecided",
     "anytime_interval",
+    "beta_cdf",
+    "beta_isf",
+    "beta_logcdf",
+    "beta_logsf",
+    "beta_ppf",
+    "beta_sf",
     "binary_kl",
     "binomial_cdf",
     "binomial_interval",
@@ -77,6 +83,7 @@ _LATER = {
     "bounds.priors": ["microchoice_prior", "size_prior"],
     "bounds.reported_rates": ["error_counts"],
     "bounds.train_test": ["train_test_upper"],
+    "distributions.beta.functions": ["beta_cdf", "beta_isf", "beta_logcdf", "beta_logsf", "beta_ppf", "beta_sf"],
     "distributions.binomial.functions": [
         "binomial_cdf",
         "binomial_isf",
@@ -105,6 +112,7 @@ if TYPE_CHECKING:
     from exactbound.bounds.priors import microchoice_prior, size_prior
     from exactbound.bounds.reported_rates import error_counts
     from exactbound.bounds.train_test import train_test_upper
+    from exactbound.distributions.beta.functions import beta_cdf, beta_isf, beta_logcdf, beta_logsf, beta_ppf, beta_sf
     from exactbound.distributions.binomial.functions import (
         binomial_cdf,
         binomial_isf,

@@ -23,6 +23,7 @@ DIGITS = 30
 MAX_DIGITS = 2000
 MAX_COUNT = 10**60
 MAX_EXPONENT = 10**15
+_LEAST_SHAPE, _GREATEST_SHAPE = rational(1, 10**300), rational(MAX_COUNT)
 # A numerator and denominator written out in full may each have this many bits: over a million digits.
 MAX_WRITTEN_BITS = 1 << 22
 MAX_ITEMS = 2 * 10**8
@@ -143,6 +144,14 @@ def read_positive(name: str, value: object) -> Real:
     number = read_real(name, value)
     if compare(number, ZERO) <= 0:
         raise refusal(name, value, "above 0")
+    return number
+
+
+def read_shape(name: str, value: object) -> Real:
+    """A shape of the beta distribution."""
+    number = read_positive(name, value)
+    if compare(number, _LEAST_SHAPE) < 0 or compare(number, _GREATEST_SHAPE) > 0:
+        raise refusal(name, value, "from 1e-300 to 10^60", LimitExceeded)
     return number
 
 

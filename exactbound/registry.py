@@ -11,6 +11,7 @@ from exactbound.bounds.occam import OCCAM
 from exactbound.bounds.pac_bayes import PAC_BAYES
 from exactbound.declarations.definitions import DECLARED as DECLARED
 from exactbound.declarations.definitions import Definition
+from exactbound.distributions.beta import functions as _beta  # noqa: F401
 from exactbound.distributions.binomial import functions as _binomial  # noqa: F401
 from exactbound.distributions.gaussian import functions as _gaussian  # noqa: F401
 from exactbound.distributions.kl import functions as _kl  # noqa: F401

@@ -13,6 +13,7 @@ from exactbound.inputs import (
     read_positive,
     read_probability,
     read_real,
+    read_shape,
     read_threshold,
 )
 
@@ -39,5 +40,6 @@ WHOLE_NUMBER = Domain(read_threshold, "count")
 PROBABILITY = Domain(read_probability, "probability")
 POSITIVE_PROBABILITY = Domain(lambda name, value: read_delta(value, name), "probability")
 POSITIVE = Domain(read_positive, "real")
+SHAPE = Domain(read_shape, "real")
 UP_TO_INFINITY = Domain(partial(read_nonnegative, infinite=True), "real")
 REAL_OR_INFINITE = Domain(partial(read_real, infinite=True), "real")

@@ -37,7 +37,7 @@ def kl_drop(q: float, rest: float, budget: float) -> float:
     return y
 
 
-def log_odds_shift(a: int, b: int, log_tail: float) -> float:
+def log_odds_shift(a: float, b: float, log_tail: float) -> float:
     """How far above ln(a/b) the logit of a Beta(a, b) variable has the given upper tail, at most 1/2."""
     z = normal_quantile(log_tail)
     variance = 1 / a + 1 / b

@@ -132,7 +132,7 @@ def test_the_step_to_the_root(fault, monkeypatch):
     for _ in range(800):
         k, n = (rng.randint(1, 6 if fault == "polynomial" else 16) for _ in range(2))
         odds, area = random_span(rng, exponents=(-10, -3), signed=False).lower(), random_span(rng, exponents=(-18, -8))
-        if found := tail_root._solve_nearby(k, n, odds, area, rng.randint(1, 12)):
+        if found := tail_root.solve_nearby(k, n, odds, area, rng.randint(1, 12)):
             judged += 1
             rho = ends(odds)[0]
             density = [

@@ -81,7 +81,7 @@ def test_the_step_to_the_root(spy):
     for _ in range(3000):
         k, n = (rng.randint(1, rng.choice((2, 50))) for _ in range(2))
         odds, area = random_span(rng, exponents=(-40, -2), signed=False).lower(), random_span(rng, exponents=(-16, -8))
-        if found := tail_root._solve_nearby(k, n, odds, area, rng.randint(8, 14)):
+        if found := tail_root.solve_nearby(k, n, odds, area, rng.randint(8, 14)):
             judged += 1
             (_, _, rounded, beta, bits), (coefficients, error) = series[-1]
             rounded, beta, (u, reached) = Fraction(*rounded), Fraction(*beta), newton[-1][1]
@@ -96,7 +96,7 @@ def test_the_step_to_the_root(spy):
 
 
 def test_the_anchor_is_exact(spy):
-    calls = spy(tail_root, "_solve_nearby")
+    calls = spy(tail_root, "solve_nearby")
     tail_root.tail_root(38, 100, around(Fraction(1, 20), 60), around(Fraction(19, 20), 60), 50)
     assert calls and all(odds.lo == odds.hi for (_, _, odds, _, _), _ in calls)
 

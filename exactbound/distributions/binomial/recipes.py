@@ -28,7 +28,7 @@ def pmf(k: int, m: int, p: Real) -> Real:
     p = _checked(m, p)
     if not 0 <= k <= m:
         return ZERO
-    if _is_mirrored(k, m - k, p):
+    if is_mirrored(k, m - k, p):
         k, p = m - k, p.complement()
     if k == 0:
         return cdf(0, m, p)
@@ -44,7 +44,7 @@ def cdf(k: int, m: int, p: Real) -> Real:
         return ONE
     if p == ONE:
         return ZERO
-    if _is_mirrored(k, m - k - 1, p):
+    if is_mirrored(k, m - k - 1, p):
         return cdf(m - k - 1, m, p.complement()).complement()
     if isinstance(p, InverseTail) and (p.k, p.m) == (k, m):
         return p.level
@@ -65,7 +65,7 @@ def upper_limit(k: int, m: int, level: Real) -> Real:
         raise OutsideDomain("no p gives an impossible count a chance above 0")
     if level == ONE:
         return ZERO
-    if _is_mirrored(k, m - k - 1, level):
+    if is_mirrored(k, m - k - 1, level):
         return upper_limit(m - k - 1, m, level.complement()).complement()
     if isinstance(level, Tail) and (level.k, level.m) == (k, m):
         return level.p
@@ -94,7 +94,7 @@ def _checked(m: int, probability: Real) -> Real:
     return as_probability(probability)
 
 
-def _is_mirrored(k: int, mirror: int, argument: Real) -> bool:
+def is_mirrored(k: int, mirror: int, argument: Real) -> bool:
     if k != mirror:
         return k > mirror
     if isinstance(argument, Rational):

@@ -9,7 +9,7 @@ from operator import floordiv
 
 from gmpy2 import mpz
 
-from exactbound.distributions.binomial.kernels.density_series import density_series
+from exactbound.distributions.binomial.kernels.density_series import Exponent, density_series
 from exactbound.numerics.span import Imprecise, OutsideDomain, Span
 
 # The integral takes about 2 terms for each bit, and its terms cost three times those of the sum.
@@ -39,7 +39,7 @@ def tail_ratio(k: int, n: int, odds: Span, bits: int) -> Span:
     exp = odds.exp + zeros
     mantissa, shift = odds.lo >> zeros << max(exp, 0), max(-exp, 0)
     # The slope 1 − kρ/n can be 10^−30, so it is subtracted in integers.
-    length = _decay_length(k, n, ((n << shift) - k * mantissa) / (n << shift), bits)
+    length = decay_length(k, n, ((n << shift) - k * mantissa) / (n << shift), bits)
     ratio = _by_quickest_method(k, n, mantissa, shift, length, bits)
     if odds.lo == odds.hi:
         return ratio
@@ -65,7 +65,7 @@ def _by_quickest_method(k: int, n: int, mantissa: int, shift: int, length: float
     return by_integral(k, n, mantissa, shift, int(length), bits + bits.bit_length() + 10)
 
 
-def _decay_length(k: int, n: int, slope: float, bits: int) -> float:
+def decay_length(k: float, n: float, slope: float, bits: int) -> float:
     """About how many terms it takes to fall by 2^−bits. It only chooses the method and its range."""
     decay = (bits + 4) * math.log(2)
     curvature = (1 - slope) ** 2 / k + 1 / n
@@ -74,8 +74,8 @@ def _decay_length(k: int, n: int, slope: float, bits: int) -> float:
     return length * (1 + min(length / k, 1) / 3)
 
 
-def _require_outer(k: int, n: int, mantissa: int, shift: int) -> None:
-    if k < 1 or n < 1 or not 0 <= k * mantissa <= n << shift:
+def _require_outer(k: Exponent, n: Exponent, mantissa: int, shift: int) -> None:
+    if k < 1 or n < 1 or not 0 <= k * mantissa <= n * (1 << shift):
         raise OutsideDomain("the tail ratio needs k, n ≥ 1 and 0 ≤ kρ ≤ n")
 
 
@@ -98,7 +98,7 @@ def by_sum(k: int, n: int, mantissa: int, shift: int, bits: int) -> Span:
     return Span(int(total), int(total + rounding + rest), -bits, bits)
 
 
-def by_integral(k: int, n: int, mantissa: int, shift: int, length: int, bits: int) -> Span:
+def by_integral(k: Exponent, n: Exponent, mantissa: int, shift: int, length: int, bits: int) -> Span:
     """S at ρ = mantissa/2^shift, as (n + 1)·∫(1 + ρv)^k·(1 − v)^n dv over 0 ≤ v ≤ 1.
 
     The integrand is negligible beyond 2w ≈ length/n. With v = w·(1 + u) it is g(u)/g(−1), for the g of
@@ -107,8 +107,8 @@ def by_integral(k: int, n: int, mantissa: int, shift: int, length: int, bits: in
     _require_outer(k, n, mantissa, shift)
     if length < 0:
         raise OutsideDomain("the integral's length must be at least 0")
-    places = n.bit_length() + 4
-    half = (length << places - 1) // n + 1
+    places = int(n).bit_length() + 4
+    half = int((length << places - 1) // n) + 1
     rise = half * mantissa
     if rise > 1 << places + shift or 3 * half > 1 << places:
         raise Imprecise
@@ -126,4 +126,5 @@ def by_integral(k: int, n: int, mantissa: int, shift: int, length: int, bits: in
     # g is log-concave with g(0) = 1, so g(u) ≤ g(1)^u beyond 1. That integrates to at most g(1) ≤ 1/e.
     # Each of the count/2 divisions rounded down by less than a unit, and was doubled.
     integral = Span(area - slack - error, area + slack + error + count + end, -places, bits)
-    return integral * ((n + 1) * half) / Span(start - slack, start + slack, 0, bits)
+    weight = (n + 1) * half
+    return integral * int(weight.numerator) / (Span(start - slack, start + slack, 0, bits) * int(weight.denominator))

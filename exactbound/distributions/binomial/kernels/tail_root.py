@@ -1,6 +1,6 @@
 """Inverts the binomial tail: one evaluation at a guessed anchor, then a short series to the root."""
 
-from exactbound.distributions.binomial.kernels.density_series import density_series
+from exactbound.distributions.binomial.kernels.density_series import Exponent, density_series
 from exactbound.distributions.binomial.kernels.tail_ratio import is_outer, tail_ratio
 from exactbound.distributions.binomial.kernels.terms_and_tails import guard_bits, require_tail
 from exactbound.distributions.guesses import log_odds_shift
@@ -53,7 +53,7 @@ def _interior_root(k: int, n: int, log_level: Span, bits: int) -> tuple[Span, Sp
         log_goal = log_level - log_term
         if log_goal.magnitude <= 10:
             # Moving to p + (1 − p)·y lowers the tail by (n + 1)·Pr[X = k]·∫(1 + ρv)^k·(1 − v)^n dv.
-            y = _solve_nearby(k, n, odds, (ratio - exp(log_goal)) / (n + 1), tail_bits)
+            y = solve_nearby(k, n, odds, (ratio - exp(log_goal)) / (n + 1), tail_bits)
             if y is not None:
                 p = 1 / total
                 q = odds * p
@@ -74,7 +74,7 @@ def _ratio_on_either_side(k: int, n: int, odds: Span, log_term: Span, bits: int)
     return exp(-log_term) - tail_ratio(n, k, 1 / odds, bits + 2) * (n + 1) / (odds * (k + 1))
 
 
-def _solve_nearby(k: int, n: int, odds: Span, area: Span, bits: int) -> Span | None:
+def solve_nearby(k: Exponent, n: Exponent, odds: Span, area: Span, bits: int) -> Span | None:
     """The y with ∫(1 + ρv)^k·(1 − v)^n dv = area from 0 to y, or None if it may be too far from 0."""
     if odds.lo != odds.hi:
         raise OutsideDomain("the anchor must be exact")
@@ -84,11 +84,11 @@ def _solve_nearby(k: int, n: int, odds: Span, area: Span, bits: int) -> Span | N
         return None
     bits += bits.bit_length() + 4
     # Rounding α and β down to this scale changes the integrand g by less than a unit, 2^−bits.
-    scale = bits + (k + n).bit_length() + 4
+    scale = bits + int(abs(k) + abs(n)).bit_length() + 4
     alpha = odds.on_grid(-scale - reach)[0]
     beta = 1 << (scale + reach) if scale + reach >= 0 else 0
-    # |ln g| ≤ |kα − nβ| + kα² + nβ² for |u| ≤ 1. If that is at most 1/2, then g > 1/2 and the root has |u| < 1.
-    if 2 * ((abs(k * alpha - n * beta) << scale) + k * alpha**2 + n * beta**2) > 1 << 2 * scale:
+    # |ln g| ≤ |kα − nβ| + |k|α² + |n|β² for |u| ≤ 1. If that is at most 1/2, then g > 1/2 and the root has |u| < 1.
+    if 2 * (abs(k * alpha - n * beta) * (1 << scale) + abs(k) * alpha**2 + abs(n) * beta**2) > 1 << 2 * scale:
         return None
     coefficients, error = density_series(k, n, (alpha, 1 << scale), (beta, 1 << scale), bits)
     low, high = area.on_grid(reach - bits)

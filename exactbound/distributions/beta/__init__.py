@@ -1,0 +1,1 @@
+"""The beta distribution, which is the binomial with real counts."""
