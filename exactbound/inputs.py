@@ -150,6 +150,9 @@ def read_positive(name: str, value: object) -> Real:
 def read_shape(name: str, value: object) -> Real:
     """A shape of the beta distribution."""
     number = read_positive(name, value)
+    # Most shapes are plainly inside the limits, which are slow to compare with.
+    if isinstance(number, Rational) and -990 < number.enclose(8).magnitude < 199:
+        return number
     if compare(number, _LEAST_SHAPE) < 0 or compare(number, _GREATEST_SHAPE) > 0:
         raise refusal(name, value, "from 1e-300 to 10^60", LimitExceeded)
     return number

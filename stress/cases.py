@@ -10,7 +10,7 @@ from typing import Any
 from flint import arb
 
 import exactbound as eb
-from stress import coordinates, draws, formulas, oracles, p_values
+from stress import betas, coordinates, draws, formulas, oracles, p_values
 from stress.draws import Exact
 from stress.judges import (
     Rising,
@@ -43,12 +43,12 @@ class Case(Random):
     def note(self, call: str) -> None:
         self.called = call
 
-    def check_root(self, result: eb.Enclosure, digits: int, sides: Rising) -> None:
+    def check_root(self, result: eb.Enclosure, digits: int, sides: Rising, flatness: int = 0) -> None:
         """Next to 1 only the complement shows a root's digits, so it is judged as well."""
-        check_root(result, digits, sides)
+        check_root(result, digits, sides, flatness=flatness)
         if result.hi > 0.99 and self.random() < 0.5:
             try:
-                check_root(result, digits, sides, complement=True)
+                check_root(result, digits, sides, complement=True, flatness=flatness)
             except eb.LimitExceeded:
                 gap = arb((1, -(10**100)))
                 require(
@@ -83,6 +83,37 @@ def limit(case: Case) -> None:
     else:
         sides = _tail_falls(k - 1, m, lambda: delta.pair()[::-1])
         case.check_root(case.call(eb.binomial_lower, k, m, delta, digits=digits), digits, sides)
+
+
+def beta_tail(case: Case) -> None:
+    (a, b), digits = betas.shapes(case), draws.digits(case)
+    x, side, logarithm = betas.point(case, a, b), case.randrange(2), case.random() < 0.3
+    functions = (eb.beta_logcdf, eb.beta_logsf) if logarithm else (eb.beta_cdf, eb.beta_sf)
+
+    def truth(bits: int) -> Ball:
+        both = betas.tails(ball(a), ball(b), *x.pair(), bits)
+        return oracles.log_of(both[side], both[1 - side]) if logarithm else both[side]
+
+    check_value(case.call(functions[side], x, a, b, digits=digits), digits, truth)
+
+
+def beta_quantile(case: Case) -> None:
+    (a, b), digits, is_upper = betas.shapes(case), draws.digits(case), case.random() < 0.5
+    level = betas.level(case, *((b, a) if is_upper else (a, b)))
+
+    def sides(x: Pair, bits: int) -> tuple[Ball, Ball]:
+        (below, above), (wanted, rest) = betas.tails(ball(a), ball(b), *x, bits), level.pair()[:: -1 if is_upper else 1]
+        return (below, wanted) if wanted < 0.5 else (rest, above)
+
+    # With a tiny shape the tail is so flat that it takes that many more bits to see it move.
+    flatness = math.ceil(1 / min(a, b)).bit_length()
+    try:
+        result = case.call(eb.beta_isf if is_upper else eb.beta_ppf, level, a, b, digits=digits)
+    except eb.LimitExceeded:
+        least = arb((1, -(10**100)))
+        require(sign(lambda bits: sides((least, 1 - least), bits), 64) >= 0, "refused a root within the limit")
+    else:
+        case.check_root(result, digits, sides, flatness)
 
 
 def occam(case: Case) -> None:
@@ -460,6 +491,8 @@ WEIGHTS: dict[Callable[[Case], None], int] = {
     tail: 22,
     term: 6,
     limit: 20,
+    beta_tail: 10,
+    beta_quantile: 10,
     occam: 4,
     compression: 2,
     quantile: 2,

@@ -45,8 +45,11 @@ def check_value(result: Enclosure, digits: int, truth: Value) -> None:
                 return
 
 
-def check_root(result: Enclosure, digits: int, sides: Rising, *, complement: bool = False) -> None:
-    """The result holds the p in [0, 1] at which the first of two sides overtakes the second, or the nearer end."""
+def check_root(result: Enclosure, digits: int, sides: Rising, *, complement: bool = False, flatness: int = 0) -> None:
+    """The result holds the p in [0, 1] at which the first of two sides overtakes the second, or the nearer end.
+
+    The sides are compared to `flatness` more bits than the result has.
+    """
     if complement:
         result, direct = result.complement(), sides
 
@@ -57,7 +60,7 @@ def check_root(result: Enclosure, digits: int, sides: Rising, *, complement: boo
     require(0 <= low <= high <= 1, f"[{low}, {high}] leaves [0, 1]")
     for end, wrong in ((low, 1), (high, -1)):
         if end != (1 - wrong) // 2:
-            found = sign(lambda bits, end=end: sides((end, 1 - end), bits), _bits(digits))  # type: ignore[misc]
+            found = sign(lambda bits, end=end: sides((end, 1 - end), bits), _bits(digits) + flatness)  # type: ignore[misc]
             require(found != wrong, f"the root is {'below' if wrong > 0 else 'above'} [{low}, {high}]")
 
 

@@ -56,11 +56,8 @@ def tails(k: int, m: int, p: Ball, q: Ball, bits: int) -> Pair:
 
 def tail_ratio(k: int, n: int, odds: Ball, bits: int) -> Ball:
     """Pr[X ≤ k]/Pr[X = k] for m = k + n + 1, where the terms fall from k downward."""
-    if min(k, n) > 40 * bits:
-        slope, decay = float(1 - k * odds / n), 0.7 * (bits + n.bit_length())
-        length = 2.4 * decay / (slope + math.sqrt(slope**2 + 2 * decay * ((1 - slope) ** 2 / k + 1 / n)))
-        if 4 * bits < length < min(k, n) / 4:
-            return _ratio_by_quadrature(k, n, odds, arb(length / n), bits)
+    if (found := ratio_by_quadrature(k, n, odds, bits)) is not None:
+        return found
     total = addend = arb(1)
     negligible = arb((1, -bits - 16))
     for j in range(k):
@@ -72,7 +69,17 @@ def tail_ratio(k: int, n: int, odds: Ball, bits: int) -> Ball:
     return total
 
 
-def _ratio_by_quadrature(k: int, n: int, odds: Ball, reach: Ball, bits: int) -> Ball:
+def ratio_by_quadrature(k: int | Ball, n: int | Ball, odds: Ball, bits: int) -> Ball | None:
+    """The tail ratio, or None unless its sum would be long."""
+    least = min(float(k), float(n))
+    if least <= 40 * bits:
+        return None
+    slope, decay = float(1 - k * odds / n), 0.7 * (bits + math.log2(float(n)) + 1)
+    length = 2.4 * decay / (slope + math.sqrt(slope**2 + 2 * decay * ((1 - slope) ** 2 / float(k) + 1 / float(n))))
+    return _integral_up_to(arb(length / float(n)), k, n, odds, bits) if 4 * bits < length < least / 4 else None
+
+
+def _integral_up_to(reach: Ball, k: int | Ball, n: int | Ball, odds: Ball, bits: int) -> Ball:
     """(n + 1)·∫(1 + ρv)^k·(1 − v)^n dv, by Arb's certified Gauss–Legendre rule up to v = reach."""
     # The two logarithms cancel, so their sum is taken as one series in u = v/reach, for |u| ≤ 2.
     alpha, coefficients, rest = odds * reach, [arb(0)], arb(1)

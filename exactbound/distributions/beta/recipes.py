@@ -17,7 +17,7 @@ from exactbound.numerics.real import Probability, Real
 from exactbound.numerics.span import OutsideDomain, Span
 
 _ROUGH_BITS = 16
-# A finite sum of this size takes about a tenth of a second.
+# A finite sum of this size takes well under a second.
 _EXACT_BITS = 1 << 15
 
 

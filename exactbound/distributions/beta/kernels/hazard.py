@@ -17,9 +17,9 @@ class Point:
     """Exact shapes, in units of 2^−places, and the exact odds x/y = mantissa/2^shift, at the spans' lower ends."""
 
     def __init__(self, a: Span, b: Span, odds: Span, places: int) -> None:
-        if odds.lo <= 0 or min(a.lo, b.lo) < 0:
-            raise Imprecise
         (self.a, a_hi), (self.b, b_hi) = a.on_grid(-places), b.on_grid(-places)
+        if odds.lo <= 0 or self.a <= 0 or self.b < 0:
+            raise Imprecise
         self.places = places
         self.mantissa, self.shift = odds.lo << max(odds.exp, 0), max(-odds.exp, 0)
         # R moves by no more than the slope of ln F can, and that is a·y − b·x.
@@ -37,12 +37,8 @@ def hazard(a: Span, b: Span, odds: Span, bits: int) -> Span:
     """R to about `bits` bits. The odds x/y and the shapes must not be so extreme that the power series is quicker."""
     point = Point(a, b, odds, bits + 8)
     steps = _steps_for(point, bits)
-    one = 1 << point.places
-    if (
-        steps > _MOST_STEPS_PER_BIT * bits
-        and min(point.a, point.b) > _LEAST_SHAPE_PER_BIT * bits * one
-        and point.lean >= 0
-    ):
+    are_large = min(point.a, point.b) >> point.places >= _LEAST_SHAPE_PER_BIT * bits
+    if steps > _MOST_STEPS_PER_BIT * bits and are_large and point.lean >= 0:
         return _by_integral(point, bits) + point.slack
     return by_fraction(point, steps, bits + 12) + point.slack
 
@@ -71,21 +67,21 @@ def by_fraction(point: Point, steps: int, bits: int) -> Span:
     fall = one * miss << places + extra
     factor = (one * miss * point.b << extra) - steps * fall
     least = low = steps * one
-    high = None
+    high = 0  # which stands for infinity
     for j in range(steps, 0, -1):
         above = j * factor
         base -= slope
         factor += fall
         least -= one
-        near, far = above // low, 0 if high is None else above // high
+        near, far = above // low, above // high if high else 0
         low, high = (base + far, base + near + 1) if above >= 0 else (base + near, base + far + 1)
         if low < least:
             low = least
-    return Span(int(low), int(high or 0), -places - extra, bits) / total
+    return Span(int(low), int(high), -places - extra, bits) / total
 
 
 def _steps_for(point: Point, bits: int) -> int:
-    """About how many steps give `bits` bits, or more than the integral would take. It only chooses the length."""
+    """About how many steps give `bits` bits, up to 64 for each. It only chooses the method and its length."""
     hit, one = 1 << point.shift, 1 << point.places
     total = hit + point.mantissa
     x, y, b = point.mantissa / total, hit / total, point.b / one

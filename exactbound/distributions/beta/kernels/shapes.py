@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from exactbound.numerics import mpfr
 from exactbound.numerics.elementary import log1p
 from exactbound.numerics.span import Imprecise, Span
 
 
-class Shapes(NamedTuple):
+@dataclass
+class Shapes:
     a: Span
     b: Span
     log_ways: Span
@@ -18,9 +20,11 @@ class Shapes(NamedTuple):
     def of(a: Span, b: Span, bits: int) -> Shapes:
         return Shapes(a, b, log_ways(a, b, bits))
 
+    @cached_property
     def mirrored(self) -> Shapes:
         return Shapes(self.b, self.a, self.log_ways)
 
+    @cached_property
     def log_scale(self) -> Span:
         """ln K, where I/x^a tends to K = 1/(a·B(a, b)) as x falls to 0."""
         return self.log_ways - log1p(self.a / self.b)
@@ -40,9 +44,13 @@ def log_ways(a: Span, b: Span, bits: int) -> Span:
         step = Span(1, 1, -bits, a.bits)
         at_lower_b = (_at_lower_ends(step, b, bits).scaled(bits) + step.from_zero()) * a
     else:
-        # G rises from 0 and is concave in each shape, so it rises by no greater a factor than a shape does.
-        at_lower_b = _at_lower_ends(a, b, bits) * (a / a.lower())
-    return at_lower_b * (b / b.lower())
+        at_lower_b = _across(a, _at_lower_ends(a, b, bits))
+    return _across(b, at_lower_b)
+
+
+def _across(shape: Span, at_lower_end: Span) -> Span:
+    """G rises from 0 and is concave in each shape, so it rises by no greater a factor than the shape does."""
+    return at_lower_end if shape.lo == shape.hi else at_lower_end * (shape / shape.lower())
 
 
 def _at_lower_ends(a: Span, b: Span, bits: int) -> Span:

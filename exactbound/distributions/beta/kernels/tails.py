@@ -43,25 +43,25 @@ def tails(a: Span, b: Span, x: Span, y: Span, bits: int) -> tuple[Span, Span]:
 def easier_side(shapes: Shapes, x: Span, y: Span, bits: int) -> Side:
     """Either tail. The error of its logarithm is about 2^−bits of the hazard, or of 1 if that is less."""
     require_probability(x, y)
-    a, b, _ = shapes
+    a, b = shapes.a, shapes.b
     is_upper = x.guess() > 0.5
     if (a.guess() * y.guess() if is_upper else b.guess() * x.guess()) <= _series_reach(bits):
         method = _by_series
     else:
         method, is_upper = _by_hazard, ((a - 1) * y - (b - 1) * x).hi < 0
-    return Side(is_upper, *(method(shapes.mirrored(), y, x, bits) if is_upper else method(shapes, x, y, bits)))
+    return Side(is_upper, *(method(shapes.mirrored, y, x, bits) if is_upper else method(shapes, x, y, bits)))
 
 
 def _by_series(shapes: Shapes, x: Span, y: Span, bits: int) -> tuple[Span, Span]:
-    a, b, _ = shapes
+    a, b = shapes.a, shapes.b
     correction = a * power_sum(a, b, x, bits + int(2 * b.guess() * x.guess()) + max(a.magnitude, 0) + 2)
-    log_tail = shapes.log_scale() + a * log(x) + log1p(correction)
+    log_tail = shapes.log_scale + a * log(x) + log1p(correction)
     return log_tail, a * exp(b * log_probability(y, x)) / (correction + 1)
 
 
 def _by_hazard(shapes: Shapes, x: Span, y: Span, bits: int) -> tuple[Span, Span]:
-    a, b, log_ways = shapes
+    a, b = shapes.a, shapes.b
     found = hazard(a, b, x / y, bits)
     powers = a * log_probability(x, y) + b * log_probability(y, x)
     # 1/B(a, b) = C(a + b, a)·ab/(a + b).
-    return log_ways + powers + log(a * b / ((a + b) * found)), found
+    return shapes.log_ways + powers + log(a * b / ((a + b) * found)), found
