@@ -1,4 +1,4 @@
-"""The beta's tails in Arb, by other series than the library's, and draws of its shapes. Nothing here uses the library."""
+"""The beta's tails in Arb, by series of their own, and draws of its shapes. Nothing here uses the library."""
 
 import math
 from fractions import Fraction
@@ -21,7 +21,7 @@ def tails(a: Ball, b: Ball, x: Ball, y: Ball, bits: int) -> Pair:
         return tails(b, a, y, x, bits)[::-1]
     slope = logit_density(a, b, x, y)
     if (b * x).mid() < 2 * bits + 20:
-        below = slope / a * _positive_series(a, b, x)
+        below = slope / a * positive_series(a, b, x)
         return below, 1 - below
     if ((a - 1) * y).mid() >= ((b - 1) * x).mid():
         below = slope / (a * y) * _ratio(b - 1, a - 1, x / y, bits)
@@ -34,7 +34,7 @@ def logit_density(a: Ball, b: Ball, x: Ball, y: Ball) -> Ball:
     return (a * log_of(x, y) + b * log_of(y, x) + (a + b).lgamma() - a.lgamma() - b.lgamma()).exp()
 
 
-def _positive_series(a: Ball, b: Ball, x: Ball) -> Ball:
+def positive_series(a: Ball, b: Ball, x: Ball) -> Ball:
     """₂F₁(a + b, 1; a + 1; x), whose ratios of terms move steadily to x."""
     total = term = arb(1)
     above, below, negligible = (a + b) * x, a + 1, arb((1, -ctx.prec))

@@ -1,5 +1,6 @@
 """Each rounding direction and error term of the trusted code, with the edit that breaks it."""
 
+from stress.beta_mutants import BETA
 from stress.checker_mutants import CHECKER
 from stress.edits import Mutant, down, unless, up, without
 from stress.kernel_mutants import KERNEL
@@ -125,9 +126,12 @@ _TAIL_ROOT = [
     without(".lower().at(work_bits)", ".lower()"),
     without("area.magnitude + 1", " + 1"),
     unless("max(reach, reach + odds.magnitude) > -2"),
-    without("bits + (k + n).bit_length() + 4", " + (k + n).bit_length() + 4"),
+    Mutant("bits + int(abs(k) + abs(n)).bit_length() + 4", "bits"),
+    Mutant("int(abs(k) + abs(n))", "int(k + n)"),
+    Mutant("abs(k) * alpha**2", "k * alpha**2"),
+    Mutant("abs(n) * beta**2", "n * beta**2"),
     Mutant("(-scale - reach)[0]", "(-scale - reach)[1]", _EITHER_WAY),
-    unless("2 * ((abs(k * alpha - n * beta) << scale) + k * alpha**2 + n * beta**2) > 1 << 2 * scale"),
+    unless("2 * (abs(k * alpha - n * beta) * (1 << scale) + abs(k) * alpha**2 + abs(n) * beta**2) > 1 << 2 * scale"),
     without("3 * error + 1", "3 * error + "),
     without("3 * error + 1", "3 * "),
     without("3 * error + 1", " + 1"),
@@ -369,7 +373,10 @@ MUTANTS: dict[str, tuple[str, list[Mutant]]] = {
         f"{_KERNEL_TESTS} -k 'sum or integral or ratio or odds'",
         _TAIL_RATIO,
     ),
-    "distributions/binomial/kernels/tail_root.py": (f"{_KERNEL_TESTS} -k 'the_root or anchor'", _TAIL_ROOT),
+    "distributions/binomial/kernels/tail_root.py": (
+        f"{_KERNEL_TESTS} tests/distributions/test_beta_kernels.py -k 'the_root or anchor or negative_exponents'",
+        _TAIL_ROOT,
+    ),
     "distributions/kl/kernels.py": (f"{_KERNEL_TESTS} {_QUICK_TESTS} -k kl_root", _KL_ROOT),
     "distributions/binomial/kernels/fraction.py": (f"{_QUICK_TESTS} -k fraction", _FRACTION),
     "distributions/binomial/kernels/stirling.py": (f"{_QUICK_TESTS} -k 'stirling or logarithm or peak'", _STIRLING),
@@ -388,6 +395,7 @@ MUTANTS: dict[str, tuple[str, list[Mutant]]] = {
     "results/sides.py": ("tests/results/test_arithmetic.py", _SIDES),
     "distributions/binomial/p_values.py": ("tests/bounds/test_questions.py", _P_VALUES),
     "verify.py": (_CHECKER_TESTS, CHECKER),
+    **BETA,
     **KERNEL,
     **LONG_SUMS,
 }

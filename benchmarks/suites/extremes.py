@@ -16,6 +16,7 @@ _SIZES = (1, 3, 1000, 10**6 + 1, 10**15, 10**60)
 _LEAST, _NEXT_TO_ONE = "1e-1000000000000000", "0." + "9" * 1000
 _LEVELS = ("0.05", "0.5", "1e-300", "1e-1000000", _LEAST, _NEXT_TO_ONE)
 _RATES = ("0.5", "1/3", "1e-5", "1e-60", _LEAST, _NEXT_TO_ONE)
+_SHAPES = ("1e-300", "1e-40", "0.5", "7.3", "900.5", "1000000.5", "9" * 59 + ".5", 10**60)
 
 
 def run(report: Report) -> None:
@@ -54,6 +55,9 @@ def _calls() -> Iterator[Callable[[], object]]:
             yield partial(eb.binomial_isf, level, m, p)
             yield partial(eb.max_errors, m, p, level)
             yield partial(eb.sample_size, p, level, errors=m // 10)
+    for a, b, number in product(_SHAPES, _SHAPES, sorted({*_LEVELS, *_RATES})):
+        for function in (eb.beta_cdf, eb.beta_sf, eb.beta_logcdf, eb.beta_logsf, eb.beta_ppf, eb.beta_isf):
+            yield partial(function, number, a, b)
     for q, other in product(_RATES, (*_RATES, "40", "1e15", "1e99")):
         yield partial(eb.kl_upper, q, other)
         yield partial(eb.kl_lower, q, other)
@@ -62,4 +66,5 @@ def _calls() -> Iterator[Callable[[], object]]:
     long, other = "3^2000000/7^1130000", "11^1000000/13^1000000"
     yield partial(eb.occam_interval, 3, 100, long, prior=other)
     yield partial(eb.binary_kl, long, other)
+    yield partial(eb.beta_ppf, long, "3^1261861/2^2000000", "7^712415/2^2000000")
     yield partial(eb.gaussian_kl, "7^-1398101", "3^-2000000", "11^-1000000", "13^-1000000")
