@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from typing import SupportsFloat
 
 from exactbound.errors import InvalidInput
@@ -11,8 +10,8 @@ from exactbound.inputs import Number, printable, read_nonnegative, read_real, re
 from exactbound.numerics.real import Real
 from exactbound.results.enclosure import SAFE_ROUNDING, Bound
 from exactbound.testing.calls import call_text, read_function
+from exactbound.testing.dtypes import FLOAT64, Dtype, read_dtype
 from exactbound.testing.tolerance import (
-    DEFAULT_RTOL,
     accepted,
     as_real,
     error_of,
@@ -50,6 +49,7 @@ def assert_close(
     Notes
     -----
     The nearest float always passes, and under `rtol` so does a bound's rounding to its safe side.
+    A vector made for float32 is judged in that type: its roundings, its ulps, and by default `rtol` 1e-4.
     A close value may still be unsafe: see `assert_safe`.
 
     Examples
@@ -61,17 +61,16 @@ def assert_close(
     __tracebackhide__ = True
     if ulps is not None and rtol is not None:
         raise InvalidInput("give ulps or rtol, not both")
-    within: Callable[[Real, Truth, Real], bool]
-    if ulps is not None:
-        name, given, within = "ulps", ulps, within_ulps
-    else:
-        name, given, within = "rtol", DEFAULT_RTOL if rtol is None else rtol, within_rtol
+    dtype = _dtype_of(reference)
+    name, given = ("rtol", dtype.rtol if rtol is None else rtol) if ulps is None else ("ulps", ulps)
     tolerance = read_nonnegative(name, given)
     truth, answer = _read_truth("reference", reference), _read_answer("value", value)
     if answer is not None:
         floats = truth.floats(lenient=True)
-        exempt = accepted(truth, floats) if ulps is None else (floats.nearest,)
-        if answer in map(as_real, exempt) or within(answer, truth, tolerance):
+        exempt = accepted(truth, floats, dtype) if ulps is None else (floats.nearest, dtype.roundings(floats).nearest)
+        if answer in map(as_real, exempt):
+            return
+        if within_rtol(answer, truth, tolerance) if ulps is None else within_ulps(answer, truth, tolerance, dtype):
             return
     raise _failure(f"{shown(value)} is not within {name}={given} of the true value", answer, truth, reference)
 
@@ -115,6 +114,10 @@ def assert_safe(value: Number, bound: Bound | Vector) -> None:
         raise _failure(f"{shown(value)} is unsafe: it lies {where} the true {truth.side} bound", answer, truth, bound)
 
 
+def _dtype_of(reference: object) -> Dtype:
+    return read_dtype("the vector's dtype", reference.dtype) if isinstance(reference, Vector) else FLOAT64
+
+
 def _read_answer(name: str, value: object) -> Real | None:
     """Any number, an infinite one too; None for NaN."""
     try:
@@ -137,7 +140,8 @@ def _read_truth(name: str, reference: object) -> Truth:
 
 
 def _failure(headline: str, answer: Real | None, truth: Truth, reference: object) -> AssertionError:
-    floats, rounding = truth.floats(lenient=True), SAFE_ROUNDING[truth.side]
+    dtype = _dtype_of(reference)
+    floats, rounding = dtype.roundings(truth.floats(lenient=True)), SAFE_ROUNDING[truth.side]
     lines = [headline]
     if isinstance(reference, Vector):
         lines.append(f"case: {call_text(reference.function, reference.arguments)}, in the regime {reference.regime}")
@@ -146,7 +150,7 @@ def _failure(headline: str, answer: Real | None, truth: Truth, reference: object
     if truth.side is not None:
         lines.append(f"nearest safe float: {getattr(floats, rounding)!r}")
     if answer is not None:
-        error = error_of(answer, truth, ulp_exponent(truth))
+        error = error_of(answer, truth, ulp_exponent(truth, dtype))
         if error.ulps or error.relative:
             lines.append(f"error: {size_text(error.ulps)} ulps, {size_text(error.relative)} relative")
         else:

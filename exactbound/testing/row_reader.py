@@ -1,6 +1,6 @@
 """Reads the rows of a vector file or a results file: a function's arguments, and numbers as programs print them.
 
-A decimal stands for the float nearest to it.
+A decimal stands for the float nearest to it. Under float32 that is a float32, if one can have been printed so.
 """
 
 import math
@@ -16,6 +16,7 @@ from exactbound.files.number_text import Readings, readings
 from exactbound.files.table import quoted
 from exactbound.inputs import read_real
 from exactbound.testing.calls import Arguments
+from exactbound.testing.dtypes import FLOAT32, FLOAT64, Dtype, printed_float32
 from exactbound.testing.truth import Truth
 
 _PLAIN = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
@@ -28,7 +29,7 @@ _NAN = re.compile(
     r"[-+]?(?:[qs]?nan(?:32|64|\(\w*\))?|1\.#(?:ind|[qs]nan)0*)|na(?:_real_|_integer_)?|<na>|#?n/a|#num!"
     r"|missing|nothing|none|null|"
 )
-_WRAPPED = re.compile(r"(?:np|numpy)\.(?:float|int)64\(([^()]*)\)")
+_WRAPPED = re.compile(r"(?:np|numpy)\.(float32|float64|int32|int64)\(([^()]*)\)")
 _JULIA_SINGLE = re.compile(r"([-+]?\d+\.\d+)f(-?\d+)", re.ASCII)
 
 
@@ -47,8 +48,8 @@ def column_of(table: Table, name: str) -> int:
 class RowReader:
     """Reads the cells of one table in a single pass, so it remembers the decimal marks that each column has shown."""
 
-    def __init__(self, table: Table, function: Definition) -> None:
-        self._table, self._function = table, function
+    def __init__(self, table: Table, function: Definition, dtype: Dtype = FLOAT64) -> None:
+        self._table, self._function, self._dtype = table, function, dtype
         self._columns = {parameter: column_of(table, parameter.name) for parameter in function.audited}
         self._percent = [says_percent(name) for name in table.columns]
         self._marks: defaultdict[int, set[str]] = defaultdict(set)
@@ -60,6 +61,8 @@ class RowReader:
             value = values[parameter.name] = self._number(row, column, parameter.domain.kind)
             if isinstance(value, float) and math.isnan(value):
                 raise InvalidInput(f"{self._table.place(row, column)}: the argument is missing or NaN; fill it in")
+            if self._dtype == FLOAT32:
+                values[parameter.name] = self._float32(row, column, value)
         try:
             self._function.read(values)
         except InvalidInput as fault:
@@ -67,11 +70,35 @@ class RowReader:
         return tuple(values.values())
 
     def result(self, row: Row, column: int) -> float:
-        """What a program says the function's value is."""
-        return self._number(row, column, "count" if self._function.returns_count else "real")
+        """What a program says the function's value is. One with more digits than its type is taken as written."""
+        number = self._value(row, column)
+        single = printed_float32(number) if self._dtype == FLOAT32 else None
+        return number if single is None else single
+
+    def reference(self, row: Row, column: int, dtype: Dtype = FLOAT64) -> float:
+        """A vector's value, or one of its roundings to `dtype`."""
+        number = self._value(row, column)
+        if isinstance(number, float) and math.isnan(number):
+            raise InvalidInput(f"{self._table.place(row, column)}: the number is missing; write the file again")
+        return self._float32(row, column, number) if dtype == FLOAT32 else number
 
     def real(self, row: Row, column: int) -> float:
         return self._number(row, column, "real")
+
+    def _value(self, row: Row, column: int) -> float:
+        return self._number(row, column, "count" if self._function.returns_count else "real")
+
+    def _float32(self, row: Row, column: int, number: float) -> float:
+        cell = row.cells[column]
+        # %.9g writes a large count with an exponent, and too few digits for it to be exact.
+        is_rounded_count = isinstance(number, int) and "e" in cell.lower()
+        single = printed_float32(float(number) if is_rounded_count else number)
+        if single is None:
+            raise InvalidInput(
+                f"{self._table.place(row, column)}: float32 cannot hold {quoted(cell)}; "
+                "use vectors made for float32, or judge the file as float64"
+            )
+        return int(single) if isinstance(number, int) else single
 
     def _number(self, row: Row, column: int, kind: str) -> float:
         """A float, perhaps infinite or NaN. For a count, a whole number is an int; written in full, it is exact."""
@@ -97,7 +124,8 @@ class RowReader:
             return _nearest(text, count)
         text = cell.lower().replace("−", "-")
         if wrapped := _WRAPPED.fullmatch(text):
-            return self._read(wrapped[1], column, kind)
+            inner = self._read(wrapped[2], column, kind)
+            return (printed_float32(inner) or inner) if wrapped[1] == "float32" else inner
         number = _special(text)
         if number is None:
             raise InvalidInput("is not a number; write one such as 0.25, 1e-300, 0x1p-2, Inf or NaN")

@@ -12,10 +12,10 @@ from exactbound.numerics.rational import ONE, ZERO, rational
 from exactbound.numerics.real import Infinite, Real
 from exactbound.numerics.span import Span
 from exactbound.results.enclosure import SAFE_ROUNDING
-from exactbound.results.floats import FLOAT_BITS, LEAST_ULP, Floats
+from exactbound.results.floats import Floats
+from exactbound.testing.dtypes import FLOAT64, Dtype
 from exactbound.testing.truth import Truth
 
-DEFAULT_RTOL = "1e-8"
 INFINITE = Decimal("Infinity")
 
 _REPORTED_DIGITS = 6
@@ -37,22 +37,23 @@ def as_real(number: float) -> Real:
     return exact_float(number)
 
 
-def accepted(truth: Truth, floats: Floats) -> tuple[float, ...]:
-    """The floats that pass at any tolerance: the nearest, and a bound's rounding to its safe side."""
-    return floats.nearest, getattr(floats, SAFE_ROUNDING[truth.side])
+def accepted(truth: Truth, floats: Floats, dtype: Dtype) -> tuple[float, ...]:
+    """The floats that pass at any tolerance: the nearest, and a bound's safe rounding, in the type or in binary64."""
+    narrow, safe = dtype.roundings(floats), SAFE_ROUNDING[truth.side]
+    return floats.nearest, getattr(floats, safe), narrow.nearest, getattr(narrow, safe)
 
 
-def ulp_exponent(truth: Truth) -> int:
+def ulp_exponent(truth: Truth, dtype: Dtype = FLOAT64) -> int:
     """An ulp of the true value is 2 to this power: the gap between the floats in its binade."""
     span = truth.span
-    if span.is_zero or span.magnitude - FLOAT_BITS <= LEAST_ULP:
-        return LEAST_ULP
+    if span.is_zero or span.magnitude - dtype.bits <= dtype.least_ulp:
+        return dtype.least_ulp
     twos = span.magnitude - 1
     if min(abs(span.lo), abs(span.hi)).bit_length() + span.exp <= twos:
         sign = 1 if span.hi > 0 else -1
         if _order(truth.recipe, rational(sign, 1, twos)) == -sign:
             twos -= 1
-    return twos + 1 - FLOAT_BITS
+    return twos + 1 - dtype.bits
 
 
 def error_of(answer: Real, truth: Truth, unit: int) -> Error:
@@ -84,10 +85,14 @@ def within_rtol(answer: Real, truth: Truth, rtol: Real) -> bool:
     return sign * _order(truth.recipe, divide(answer, shrunk)) <= 0
 
 
-def within_ulps(answer: Real, truth: Truth, ulps: Real) -> bool:
+def within_ulps(answer: Real, truth: Truth, ulps: Real, dtype: Dtype) -> bool:
+    return within_atol(answer, truth, multiply(ulps, rational(1, 1, ulp_exponent(truth, dtype))))
+
+
+def within_atol(answer: Real, truth: Truth, reach: Real) -> bool:
+    """Whether |answer − truth| ≤ reach."""
     if isinstance(answer, Infinite) or isinstance(truth.recipe, Infinite):
         return answer == truth.recipe
-    reach = multiply(ulps, rational(1, 1, ulp_exponent(truth)))
     if (plain := _by_spans(answer, truth, reach.enclose(64))) is not None:
         return plain
     return _order(truth.recipe, subtract(answer, reach)) >= 0 >= _order(truth.recipe, add(answer, reach))

@@ -211,6 +211,8 @@ def test_each_peer_is_called_for_the_right_quantity(recipe, name, monkeypatch):
     function, names = FUNCTIONS[name], {"inf": math.inf}
     exec(recipe.setup, names)
     usual = {"m": 20, "p": 0.3, "q": 0.2, "delta": 0.05, "bits": 3.0, "x": -1.5}
+    if name.startswith("beta"):
+        usual |= {"x": 0.3, "a": 2.5, "b": 7.25}
     for k in (0, 7, 20):
         given = {argument: (usual | {"k": k})[argument] for argument in function.arguments}
         answer = eval(recipe.line(function, tuple(given.values())), names)

@@ -4,7 +4,7 @@ import pytest
 
 import exactbound
 from exactbound.testing import audit
-from exactbound.testing.auditor import running as auditing
+from exactbound.testing.auditor import file_audit as auditing
 
 HEADER = "k,m,p,result\n"
 RIGHT, WRONG = "0,1,0.5,0.5\n", "0,2,0.5,0.5\n"

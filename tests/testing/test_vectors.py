@@ -200,7 +200,7 @@ def test_files_of_every_released_format_open_whole(file, count):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (",binomial_upper,1,", ",binomial_upper,2,", "line 2.*format '2' is unknown.*upgrade"),
+        (",binomial_upper,1,", ",binomial_upper,3,", "line 2.*format '3' is unknown.*upgrade"),
         (",binomial_upper,1,", ",other,1,", "line 2: the function must be one of"),
         ("nearest", "closest", "no column 'nearest'"),
     ],

@@ -16,6 +16,14 @@ Regimes = Annotated[
     list[str] | None,
     typer.Option("--regime", metavar="NAME", help="Draw only from this regime, such as tiny-delta. Can be repeated."),
 ]
+Dtype = Annotated[
+    str | None,
+    typer.Option("--dtype", metavar="float32|float64", help="The float type of the other code; by default float64."),
+]
+MaxExamples = Annotated[
+    str | None,
+    typer.Option("--max-examples", metavar="N", help="The greatest m, or a + b - 1, that the other code can take."),
+]
 Jobs = Annotated[str, typer.Option("--jobs", metavar="N", help="Use N processes. The output is the same.")]
 
 
@@ -32,6 +40,8 @@ def vectors(
         typer.Option("--format", metavar="csv|json", help="By default csv, unless the output ends in .json."),
     ] = None,
     regimes: Regimes = None,
+    dtype: Dtype = None,
+    max_examples: MaxExamples = None,
     output: Annotated[
         str, typer.Option("--output", metavar="OUT", help="Write this file, whole or not at all. - is standard output.")
     ] = "-",
@@ -44,6 +54,8 @@ def vectors(
     """
     from exactbound.cli.progress import progress_bar
     from exactbound.files import open_whole
+    from exactbound.testing.calls import read_function
+    from exactbound.testing.cases.scope import Scope
     from exactbound.testing.vector_sets.files import FILE_FORMATS, Writer
     from exactbound.testing.vector_sets.generation import Sweep
     from exactbound.workers import local_workers
@@ -51,7 +63,8 @@ def vectors(
     if file_format is None:
         file_format = "json" if as_json or output.lower().endswith(".json") else "csv"
     chosen = read_choice("--format", file_format, FILE_FORMATS[1:] if as_json else FILE_FORMATS)
-    writer = Writer(Sweep.read(function, count, seed, regimes, "--"), chosen)
+    scope = Scope.read(read_function(function), "float64" if dtype is None else dtype, max_examples, "--")
+    writer = Writer(Sweep.read(function, count, seed, regimes, "--", scope), chosen)
     with ExitStack() as stack:
         # First, so that /dev/fd/N cannot come to mean one of the workers' pipes.
         file = None if output == "-" else stack.enter_context(open_whole(output))

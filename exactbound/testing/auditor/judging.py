@@ -7,15 +7,29 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from exactbound.declarations.definitions import Definition, whole_number
+from exactbound.numerics.rational import ZERO
 from exactbound.numerics.real import Real
 from exactbound.results.floats import Floats
+from exactbound.testing.auditor.ranking import OF_MISSING, Severity, severity
 from exactbound.testing.calls import Arguments
 from exactbound.testing.cases.families import CASES
-from exactbound.testing.tolerance import Error, accepted, as_real, error_of, is_unsafe, ulp_exponent, within_rtol
+from exactbound.testing.dtypes import FLOAT64, Dtype, printed_float32
+from exactbound.testing.tolerance import (
+    Error,
+    accepted,
+    as_real,
+    error_of,
+    is_unsafe,
+    ulp_exponent,
+    within_atol,
+    within_rtol,
+)
 from exactbound.testing.truth import Truth
 
+# The answer of a vector that has no row in the results file.
+MISSING = "has no result"
+
 _SHOWN_DIGITS = 20
-_UNMEASURED = Decimal(-1)
 
 
 @dataclass(frozen=True)
@@ -32,13 +46,17 @@ class Failure:
     relative_error: Decimal | None
     unsafe: bool
     place: str | None  # in a results file, such as "line 7"
+    _severity: Severity
+    known: bool = False  # it is in an earlier report
+    blocking: bool = True  # it fails the run
 
     @property
-    def severity(self) -> tuple[bool, Decimal, Decimal]:
-        """Unsafe answers come first, and the largest misses before NaN and exceptions."""
-        if self.ulps is None or self.relative_error is None:
-            return False, _UNMEASURED, _UNMEASURED
-        return self.unsafe, self.relative_error, self.ulps
+    def missing(self) -> bool:
+        return self.outcome == MISSING
+
+    @property
+    def severity(self) -> tuple[bool, Severity]:
+        return self.blocking, self._severity
 
 
 @dataclass
@@ -54,6 +72,12 @@ class Tally:
     worst: list[Failure] = field(default_factory=list)
     out_of_range: int = 0  # passed or failed
     first_out_of_range: str | None = None
+    missing: int = 0
+    known: int = 0
+    blocking: int = 0
+    # The signs of code in float32: how many answers had over six digits, and whether any was no float32.
+    long_answers: int = 0
+    has_double: bool = False
 
     def add(self, other: "Tally", keep: int) -> None:
         self.cases += other.cases
@@ -61,6 +85,11 @@ class Tally:
         self.unsafe += other.unsafe
         self.no_answer += other.no_answer
         self.skipped += other.skipped
+        self.missing += other.missing
+        self.known += other.known
+        self.blocking += other.blocking
+        self.long_answers += other.long_answers
+        self.has_double |= other.has_double
         if other.max_ulps is not None and (self.max_ulps is None or other.max_ulps > self.max_ulps):
             self.max_ulps = other.max_ulps
         self.out_of_range += other.out_of_range
@@ -81,6 +110,8 @@ class Tally:
 class Judge:
     function: Definition
     rtol: Real
+    atol: Real = ZERO
+    dtype: Dtype = FLOAT64
 
     def tally(
         self,
@@ -98,12 +129,14 @@ class Judge:
         unsafe, is_count = False, self.function.returns_count
         if not isinstance(answer, str) and not math.isnan(answer):
             number = as_real(answer)
-            error = error_of(number, truth, 0 if is_count else ulp_exponent(truth))
+            error = error_of(number, truth, 0 if is_count else ulp_exponent(truth, self.dtype))
             tally.max_ulps = error.ulps
             if not is_in_range(self.function, arguments, answer):
                 tally.out_of_range = 1
                 tally.first_out_of_range = f"{call}  # gave {answer!r} [{origin(regime, place)}]"
-            if answer in accepted(truth, floats) or within_rtol(number, truth, self.rtol):
+            if isinstance(answer, float) and float(f"{answer:.6g}") != answer:
+                tally.long_answers, tally.has_double = 1, printed_float32(answer) is None
+            if answer in accepted(truth, floats, self.dtype) or self._is_close(number, truth):
                 return tally
             # Of the two floats beside a bound, the safe one has passed. Any other answer is too far to be in doubt.
             if truth.side is not None:
@@ -119,13 +152,19 @@ class Judge:
             None if error is None else error.relative,
             unsafe,
             place,
+            OF_MISSING if answer == MISSING else severity(self.function, arguments, floats.nearest, error, unsafe),
         )
         tally.failed, tally.worst = 1, [failure]
         if unsafe:
             tally.unsafe = 1
         if error is None:
             tally.no_answer = 1
+        if failure.missing:
+            tally.missing = 1
         return tally
+
+    def _is_close(self, answer: Real, truth: Truth) -> bool:
+        return within_rtol(answer, truth, self.rtol) or (self.atol != ZERO and within_atol(answer, truth, self.atol))
 
 
 def is_in_range(function: Definition, arguments: Arguments, result: float) -> bool:

@@ -1,10 +1,11 @@
-"""Reads another program's results, in chunks to be judged. Only the arguments and `result` are trusted."""
+"""Reads another program's results. Its true values, if it has any, are not trusted."""
 
 import math
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain
 from typing import NamedTuple
 
 from exactbound.declarations.definitions import Definition
@@ -13,26 +14,33 @@ from exactbound.files import Row, Table
 from exactbound.files.source import FilePath
 from exactbound.files.table import RaggedRow, listed, quoted
 from exactbound.inputs import printable, refusal
+from exactbound.testing.auditor.judging import MISSING
 from exactbound.testing.calls import Arguments
 from exactbound.testing.cases.drawing import each_regime
+from exactbound.testing.dtypes import DTYPES, FLOAT64, Dtype
 from exactbound.testing.row_reader import RowReader, column_of
 
 UNLABELLED = "unlabelled"
 
-_CHUNK = 100
 _MAX_REGIMES = 50
 _MAX_LABEL = 40
+_MAX_TEXT = 200
 _MAX_LISTED = 1000
 _MAX_IN_MESSAGE = 10
 _SAMPLE_BYTES = 1 << 16
+_NO_ANSWER = re.compile(r"(raised|hung)\b[ :]*(.*)", re.IGNORECASE)
 
 
 class Result(NamedTuple):
     place: str
     regime: str
     arguments: Arguments
-    answer: float
-    expected: float  # the file's own `nearest`, or NaN; it only shows whether the arguments lost digits
+    answer: float | str  # text says what the call did instead of giving a number
+    expected: float = math.nan  # the file's own `nearest`; it only shows whether the arguments lost digits
+
+    @property
+    def is_missing(self) -> bool:
+        return self.answer == MISSING
 
 
 class BadRow(NamedTuple):
@@ -46,6 +54,7 @@ class Omissions:
     """The rows that got no verdict, in memory that doesn't grow with their number."""
 
     left_out: int = 0  # by the choice of regimes
+    too_large: int = 0  # for the greatest number of examples
     not_judged: int = 0
     bad_rows: list[BadRow] = field(default_factory=list)  # the first of those not judged
     first_invalid: BadRow | None = None
@@ -80,6 +89,17 @@ def known_columns(function: Definition) -> tuple[str, ...]:
     return *function.arguments, "result", "regime"
 
 
+def declared_dtype(table: Table) -> Dtype:
+    """The type in the first row, if a driver has copied the column from its vectors."""
+    column = table.find(["dtype"])
+    if column is None:
+        return FLOAT64
+    rows = iter(table.rows)
+    first = next(rows)
+    table.rows = chain([first], rows)
+    return next((dtype for name, dtype in DTYPES.items() if name == first.cells[column]), FLOAT64)
+
+
 def expected_rows(path: FilePath) -> int | None:
     """A guess from the first lines, for the progress bar. A pipe cannot be read twice, so it gets none."""
     if path == "-" or not os.path.isfile(path):
@@ -97,11 +117,33 @@ def read_labels(name: str, regimes: object) -> frozenset[str]:
     given = each_regime(regimes)
     if not all(isinstance(regime, str) for regime in given):
         raise refusal(name, regimes, "a label in the column 'regime', or a list of them")
-    return frozenset(_label(str(regime)) for regime in given)
+    return frozenset(label_of(str(regime)) for regime in given)
 
 
-def _label(cell: str) -> str:
-    return printable(" ".join(cell.split())) or UNLABELLED
+def label_of(cell: str) -> str:
+    return _one_line(cell) or UNLABELLED
+
+
+def _one_line(cell: str) -> str:
+    return printable(" ".join(cell.split()))
+
+
+class _Constant:
+    """An optional column that says the same in every row that fills it. If it does not, it names nothing."""
+
+    def __init__(self, table: Table, name: str) -> None:
+        self._table, self._column = table, table.find([name])
+        self.value: str | None = None
+
+    def see(self, row: Row) -> None:
+        if self._column is None or not (text := _one_line(row.cells[self._column])[:_MAX_TEXT]):
+            return
+        if self.value in (None, text):
+            self.value = text
+            return
+        place = self._table.place(row, self._column)
+        self._table.notes.append(f"{place}: {quoted(text)} differs from the rows above, so the report names neither")
+        self._column = self.value = None
 
 
 @dataclass
@@ -110,27 +152,37 @@ class ResultsFile:
 
     table: Table
     function: Definition
+    dtype: Dtype
     chosen: frozenset[str]
     omissions: Omissions
 
     def __post_init__(self) -> None:
-        self._reader, self._result = RowReader(self.table, self.function), column_of(self.table, "result")
+        self._reader, self._result = RowReader(self.table, self.function, self.dtype), column_of(self.table, "result")
         self._regime = self.table.find(["regime"])
         self._nearest = self.table.find(["nearest"])
         self._made_for = self.table.find(["function"])
+        self._outcome = self.table.find(["outcome"])
+        self._subject, self._version = (_Constant(self.table, name) for name in ("subject", "subject_version"))
         self._groups: set[str] = set()
+        self._has_odd_outcome = False
 
-    def chunks(self) -> Iterator[list[Result | BadRow]]:
-        results = (self._read(row, label) for row, label in self._chosen_rows())
-        while chunk := list(islice(results, _CHUNK)):
-            yield chunk
+    @property
+    def subject(self) -> str | None:
+        return self._subject.value
+
+    @property
+    def version(self) -> str | None:
+        return self._version.value
+
+    def rows(self) -> Iterator[Result | BadRow]:
+        return (self._read(row, label) for row, label in self._chosen_rows())
 
     def _chosen_rows(self) -> Iterator[tuple[Row, str]]:
         found: set[str] = set()
         others: set[str] = set()
         try:
             for row in self.table.rows:
-                label = _label("" if self._regime is None else row.cells[self._regime])
+                label = label_of("" if self._regime is None else row.cells[self._regime])
                 if isinstance(row, RaggedRow):
                     # Its regime is unknown, so it may be one that was chosen.
                     found.update(self.chosen)
@@ -159,12 +211,30 @@ class ResultsFile:
         if isinstance(row, RaggedRow):
             return BadRow(place, InvalidInput, row.fault)
         self._check_function(row)
+        self._subject.see(row)
+        self._version.see(row)
         try:
             arguments = self._reader.arguments(row)
-            answer = self._reader.result(row, self._result)
+            answer = self._answer(row)
         except InvalidInput as fault:
             return BadRow(place, type(fault), str(fault))
         return Result(place, self._group(label[:_MAX_LABEL]), arguments, answer, self._expected(row))
+
+    def _answer(self, row: Row) -> float | str:
+        outcome = "" if self._outcome is None else _one_line(row.cells[self._outcome])[:_MAX_TEXT]
+        if told := _NO_ANSWER.fullmatch(outcome):
+            # Whatever stands in `result` then is no answer.
+            return f"{told[1].lower()} {told[2]}".strip()
+        answer = self._reader.result(row, self._result)
+        if outcome.lower() in ("", "ok"):
+            return answer
+        if not self._has_odd_outcome:
+            self._has_odd_outcome = True
+            self.table.notes.append(
+                f"{self.table.place(row)}: the outcome {quoted(outcome)} is not ok, raised or hung, "
+                "so such rows were judged by their results"
+            )
+        return f"gave no number ({outcome})" if isinstance(answer, float) and math.isnan(answer) else answer
 
     def _check_function(self, row: Row) -> None:
         if self._made_for is not None and row.cells[self._made_for] != self.function.name:

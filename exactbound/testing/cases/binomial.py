@@ -8,11 +8,12 @@ from typing import NamedTuple
 from exactbound.inputs import exact_float
 from exactbound.numerics.rational import HALF, rational
 from exactbound.registry import FUNCTIONS
-from exactbound.results.floats import FLOAT_BITS
 from exactbound.testing.calls import Arguments, recipe_at
 from exactbound.testing.cases.declaration import Cases, Edge, ExactCase, Peer, in_mpmath, in_scipy
 from exactbound.testing.cases.kl import at_divergence
+from exactbound.testing.cases.narrowing import narrowed
 from exactbound.testing.cases.regimes import TYPED_RATES, Situation, edge_probability, nudged, spread
+from exactbound.testing.dtypes import FLOAT32, FLOAT64, Dtype
 from exactbound.testing.truth import Truth
 
 _TYPED_BITS = (1, 8, 10, 32, 64, 100, 128, 256, 1000, 1024, 10**4, 10**5, 10**6)
@@ -32,7 +33,7 @@ def _tail(
     """δ is about the size of the tail. `above` says which tail that is, or None for either."""
     k, m, delta = situation
     if regime == "edges":
-        return k, m, edge_probability(random)
+        return _at_rate(situation, regime, edge_probability(random))
     if k >= m or delta == 1:
         return None
     if above is None or regime in ("ordinary", "few-errors", "round-numbers", "hard-to-round"):
@@ -42,7 +43,13 @@ def _tail(
     p = _rate(k, m, situation.log_smaller_tail * depth, above=above != (delta > 0.5))
     if regime == "round-numbers":
         p = nudged(random, float(f"{p:.{random.randint(1, 2)}g}"))
-    return (k, m, p) if 0 < p < 1 else None
+    return _at_rate(situation, regime, p) if 0 < p < 1 else None
+
+
+def _at_rate(situation: Situation, regime: str, p: float) -> Arguments | None:
+    """Narrowed here already, for the draws that go on to compute with p."""
+    held = narrowed(p, regime, situation.dtype)
+    return None if held is None else (situation.k, situation.m, held)
 
 
 def _log_tail(random: Random, regime: str, situation: Situation, *, above: bool) -> Arguments | None:
@@ -68,7 +75,7 @@ def _beside_a_step(random: Random, situation: Situation, *, above: bool) -> Argu
     if arguments is None:
         return None
     tail = recipe_at(FUNCTIONS["binomial_sf" if above else "binomial_cdf"], arguments)
-    return random.choice(Truth.of(tail, None).floats(lenient=True)[1:]), *arguments[1:]
+    return random.choice(situation.dtype.roundings(Truth.of(tail, None).floats(lenient=True))[1:]), *arguments[1:]
 
 
 def _limit(random: Random, regime: str, situation: Situation) -> Arguments:
@@ -79,7 +86,8 @@ def _occam(random: Random, regime: str, situation: Situation) -> Arguments:
     """The level that a regime speaks of is δ·2^−bits."""
     k, m, delta = situation
     if regime == "edges":
-        bits = random.choice((0, 0, 2.0**-53, 1, 1022, 1074, 1075))
+        least, precision = -situation.dtype.least_ulp, situation.dtype.bits
+        bits = random.choice((0, 0, 2.0**-precision, 1, least - precision + 1, least, least + 1))
     elif regime == "round-numbers":
         bits = random.choice(_TYPED_BITS)
     elif regime == "delta-near-1":
@@ -120,61 +128,63 @@ class _Coin(NamedTuple):
 
 
 def _coin(random: Random, bits: int) -> _Coin:
-    """A coin with bm ≤ bits. With 53 bits its values are floats, and with 54 some are midpoints."""
+    """A coin with bm ≤ bits. With a type's own bits its values are floats, and with one more some are midpoints."""
     b = random.randint(1, 9)
     m = bits // b if random.random() < 0.5 else random.randint(1, bits // b)
     return _Coin(random.randrange(m), m, random.randrange(1, 1 << b, 2), b)
 
 
-def _middle(random: Random) -> tuple[int, int]:
+def _middle(random: Random, dtype: Dtype) -> tuple[int, int]:
     """By symmetry, both tails of a fair coin are 1/2 here, however large m is."""
-    k = int(spread(random, 0, 12))
+    k = int(spread(random, 0, 12 if dtype == FLOAT64 else 6.9))
     return k, 2 * k + 1
 
 
-def _exact_term(random: Random) -> ExactCase:
+def _exact_term(random: Random, dtype: Dtype = FLOAT64) -> ExactCase:
     if random.random() < _RARE:
-        # p^m is a midpoint if the odd part of p has an m-th power of 54 bits.
+        # p^m is a midpoint if the odd part of p has an m-th power of one bit more than the type.
         m = random.randint(2, 6)
-        a = random.randrange(math.ceil(2 ** (53 / m)) | 1, int(2 ** (54 / m)), 2)
+        least = math.ceil(2 ** (dtype.bits / m)) | 1
+        a = random.randrange(least, max(int(2 ** ((dtype.bits + 1) / m)), least + 1), 2)
         b = a.bit_length() + random.randrange(20)
         return ExactCase((m, m, math.ldexp(a, -b)), rational(a**m, 1, -b * m))
-    k, m, _, b = coin = _coin(random, FLOAT_BITS + 1)
+    k, m, _, b = coin = _coin(random, dtype.bits + 1)
     return ExactCase((k, m, coin.p), rational(coin.mass(range(k, k + 1)), 1, -b * m))
 
 
-def _exact_tail(random: Random, *, above: bool) -> ExactCase:
+def _exact_tail(random: Random, dtype: Dtype = FLOAT64, *, above: bool) -> ExactCase:
     if random.random() < _RARE:
-        return ExactCase((*_middle(random), 0.5), HALF)
-    k, m, _, b = coin = _coin(random, FLOAT_BITS + 1)
+        return ExactCase((*_middle(random, dtype), 0.5), HALF)
+    k, m, _, b = coin = _coin(random, dtype.bits + 1)
     return ExactCase((k, m, coin.p), rational(coin.tail(above), 1, -b * m))
 
 
-def _exact_level(random: Random, above: bool) -> tuple[int, int, float, float]:
+def _exact_level(random: Random, dtype: Dtype, above: bool) -> tuple[int, int, float, float]:
     """(k, m, p, level), where the level is exactly Pr[X > k] if `above`, and otherwise Pr[X ≤ k]."""
     if random.random() < _RARE:
-        return *_middle(random), 0.5, 0.5
-    k, m, _, b = coin = _coin(random, FLOAT_BITS)
+        return *_middle(random, dtype), 0.5, 0.5
+    k, m, _, b = coin = _coin(random, dtype.bits)
     return k, m, coin.p, math.ldexp(coin.tail(above), -b * m)
 
 
-def _exact_quantile(random: Random, *, above: bool) -> ExactCase:
-    k, m, p, level = _exact_level(random, above)
+def _exact_quantile(random: Random, dtype: Dtype = FLOAT64, *, above: bool) -> ExactCase:
+    k, m, p, level = _exact_level(random, dtype, above)
     return ExactCase((level, m, p), rational(k))
 
 
-def _exact_limit(random: Random, *, upper: bool) -> ExactCase:
+def _exact_limit(random: Random, dtype: Dtype = FLOAT64, *, upper: bool) -> ExactCase:
     if upper and random.random() < _RARE:
         # The bound is 1 − δ, which needs one bit more than δ, so it is a midpoint.
-        odd = random.randrange(2**52 + 1, 2**53, 2)
-        return ExactCase((0, 1, odd / 2**54), rational(2**54 - odd, 1, -54))
-    k, m, p, level = _exact_level(random, not upper)
+        bits = dtype.bits + 1
+        odd = random.randrange(2 ** (bits - 2) + 1, 2 ** (bits - 1), 2)
+        return ExactCase((0, 1, odd / 2**bits), rational(2**bits - odd, 1, -bits))
+    k, m, p, level = _exact_level(random, dtype, not upper)
     # The lower limit solves Pr[X ≥ k] = δ, and Pr[X > k] is Pr[X ≥ k + 1].
     return ExactCase((k if upper else k + 1, m, level), exact_float(p))
 
 
-def _exact_occam(random: Random) -> ExactCase:
-    (k, m, level), value = _exact_limit(random, upper=True)
+def _exact_occam(random: Random, dtype: Dtype = FLOAT64) -> ExactCase:
+    (k, m, level), value = _exact_limit(random, dtype, upper=True)
     bits = random.randint(0, max(-math.frexp(level)[1], 0))
     return ExactCase((k, m, math.ldexp(level, bits), float(bits)), value)
 
@@ -203,6 +213,7 @@ CASES = {
         partial(_tail, above=None),
         moved="p",
         exact=_exact_term,
+        exact32=partial(_exact_term, dtype=FLOAT32),
         peers=(
             in_scipy("binom.pmf", "{k}, {m}, {p}"),
             in_mpmath("binomial({m}, {k}) * mpf({p})**{k} * fsub(1, {p}, exact=True)**({m} - {k})"),
@@ -212,12 +223,14 @@ CASES = {
         partial(_tail, above=False),
         moved="p",
         exact=partial(_exact_tail, above=False),
+        exact32=partial(_exact_tail, dtype=FLOAT32, above=False),
         peers=(in_scipy("binom.cdf", "{k}, {m}, {p}"), in_mpmath(_MPMATH_CDF, _ALL_WRONG)),
     ),
     "binomial_sf": Cases(
         partial(_tail, above=True),
         moved="p",
         exact=partial(_exact_tail, above=True),
+        exact32=partial(_exact_tail, dtype=FLOAT32, above=True),
         peers=(in_scipy("binom.sf", "{k}, {m}, {p}"), in_mpmath(_MPMATH_SF, Edge("k", "m", "0.0"))),
     ),
     "binomial_logcdf": Cases(
@@ -234,6 +247,7 @@ CASES = {
         partial(_quantile, above=False),
         moved=None,
         exact=partial(_exact_quantile, above=False),
+        exact32=partial(_exact_quantile, dtype=FLOAT32, above=False),
         peers=(in_scipy("binom.ppf", "{q}, {m}, {p}"),),
         at_most="m",
     ),
@@ -241,6 +255,7 @@ CASES = {
         partial(_quantile, above=True),
         moved=None,
         exact=partial(_exact_quantile, above=True),
+        exact32=partial(_exact_quantile, dtype=FLOAT32, above=True),
         peers=(in_scipy("binom.isf", "{q}, {m}, {p}"),),
         at_most="m",
     ),
@@ -248,6 +263,7 @@ CASES = {
         _limit,
         moved="delta",
         exact=partial(_exact_limit, upper=True),
+        exact32=partial(_exact_limit, dtype=FLOAT32, upper=True),
         peers=(
             in_scipy("beta.isf", "{delta}, {k} + 1, {m} - {k}", _ALL_WRONG),
             _statsmodels_limit(1),
@@ -258,6 +274,7 @@ CASES = {
         _limit,
         moved="delta",
         exact=partial(_exact_limit, upper=False),
+        exact32=partial(_exact_limit, dtype=FLOAT32, upper=False),
         peers=(
             in_scipy("beta.ppf", "{delta}, {k}, {m} - {k} + 1", _NONE_WRONG),
             _statsmodels_limit(0),
@@ -268,6 +285,7 @@ CASES = {
         _occam,
         moved="delta",
         exact=_exact_occam,
+        exact32=partial(_exact_occam, dtype=FLOAT32),
         peers=(
             in_scipy("beta.isf", "{delta} * 2**-{bits}, {k} + 1, {m} - {k}", _ALL_WRONG),
             _mpmath_limit(_mpmath_cdf("p"), "({delta} * mpf(2)**-{bits})", _ALL_WRONG),

@@ -75,3 +75,5 @@ class Cases:
     peers: tuple[Peer, ...] = ()
     lacks: tuple[str, ...] = ()  # other regimes that mean nothing for it
     at_most: str | None = None  # an argument that the value cannot exceed
+    # `exact` for float32. Without it, those of `exact` that are ties in float32 are kept, and few are midpoints.
+    exact32: Callable[[Random], ExactCase] | None = None

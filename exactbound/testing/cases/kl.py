@@ -7,8 +7,11 @@ from exactbound.distributions.guesses import kl_drop
 from exactbound.testing.calls import Arguments
 from exactbound.testing.cases.declaration import Cases, Peer
 from exactbound.testing.cases.regimes import TYPED_RATES, Situation, edge_probability, nudged, spread
+from exactbound.testing.dtypes import FLOAT32, FLOAT64
 
 _TYPED_BUDGETS = (1e-6, 1e-5, 1e-4, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.5, 1.0, 2.0, 10.0)
+# Around those at which 1 − e^−budget rounds to 1, and e^−budget to 0.
+_EDGE_BUDGETS = {FLOAT64: (36.0, 37.5, 700.0, 750.0), FLOAT32: (16.0, 17.5, 87.0, 105.0)}
 
 
 def at_divergence(q: float, budget: float, *, below: bool) -> float:
@@ -38,7 +41,7 @@ def _inverse(random: Random, regime: str, situation: Situation) -> Arguments:
     """The observed rate k/m and the budget ln(1/δ)/m of the Chernoff bound."""
     k, m, delta = situation
     if regime == "edges":
-        return edge_probability(random), random.choice((edge_probability(random), 36.0, 37.5, 700.0, 750.0))
+        return edge_probability(random), random.choice((edge_probability(random), *_EDGE_BUDGETS[situation.dtype]))
     if regime == "round-numbers" and random.random() < 0.5:
         return nudged(random, random.choice(TYPED_RATES)), nudged(random, random.choice(_TYPED_BUDGETS))
     if regime == "near-underflow":

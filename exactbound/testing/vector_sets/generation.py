@@ -5,19 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from itertools import chain
+from functools import cache
+from itertools import chain, islice
 from random import Random
 from typing import NamedTuple
 
 from exactbound.declarations.definitions import Definition, whole_number
-from exactbound.errors import Undecided
+from exactbound.errors import InvalidInput, Undecided
 from exactbound.inputs import DIGITS, Count, read_count
 from exactbound.registry import FUNCTIONS
 from exactbound.results.enclosure import Enclosure
 from exactbound.results.floats import Floats
 from exactbound.testing.calls import Arguments, Function, read_function
-from exactbound.testing.cases.drawing import Regimes, draw, read_regimes
+from exactbound.testing.cases.drawing import Regimes, draw, each_regime, read_regimes
 from exactbound.testing.cases.hard_to_round import is_hard
+from exactbound.testing.cases.scope import WIDEST, Scope
+from exactbound.testing.dtypes import FLOAT64, Dtype, DtypeName
 from exactbound.testing.truth import Truth
 from exactbound.workers import read_executor, run_chunks
 
@@ -32,6 +35,10 @@ _USUAL_SHARE = 2
 # A value above 2^−16,000 fits a binary128, and readers that expand its exponent can afford to.
 _LEAST_MAGNITUDE = -16_000
 _MAX_TRIES = 10_000
+# A regime is taken to exist if so many tries give so many cases. Then _MAX_TRIES all but surely give one.
+_PROBES, _FOUND = 1000, 5
+# With fewer examples, many values are linear in the argument moved, so a long search would find no hard case.
+_LEAST_HARD = 3
 
 
 @dataclass(frozen=True)
@@ -50,6 +57,10 @@ class Vector:
         Its correct roundings to binary64. For a quantile, each is the count itself.
     regime : str
         The one of `REGIMES` that it was drawn from.
+    dtype : {"float64", "float32"}
+        The type that it was drawn for. Every argument is exact in it.
+    nearest32, down32, up32 : float or None
+        The correct roundings to binary32, if that is the type.
 
     Examples
     --------
@@ -68,6 +79,10 @@ class Vector:
     down: float
     up: float
     regime: str
+    dtype: DtypeName = "float64"
+    nearest32: float | None = None
+    down32: float | None = None
+    up32: float | None = None
 
     def reference(self, digits: Count = DIGITS) -> Enclosure | int:
         """The library's own result for these arguments.
@@ -95,9 +110,14 @@ class Case(NamedTuple):
     floats: Floats
     value: str
 
-    def vector(self, function: Definition) -> Vector:
+    def vector(self, function: Definition, dtype: Dtype) -> Vector:
         arguments = dict(zip(function.arguments, self.arguments, strict=True))
-        return Vector(function.name, arguments, self.value, *self.floats, self.regime)
+        narrow = () if dtype == FLOAT64 else self.roundings(function, dtype)
+        return Vector(function.name, arguments, self.value, *self.floats, self.regime, dtype.name, *narrow)
+
+    def roundings(self, function: Definition, dtype: Dtype) -> Floats:
+        # A count that was drawn for a type is exact in it.
+        return self.floats if function.returns_count else dtype.roundings(self.floats)
 
 
 @dataclass(frozen=True)
@@ -108,15 +128,19 @@ class Sweep:
     count: int
     seed: int
     regimes: tuple[str, ...]
+    scope: Scope
 
     @staticmethod
-    def read(function: object, count: object, seed: object, regimes: object, prefix: str = "") -> Sweep:
+    def read(
+        function: object, count: object, seed: object, regimes: object, prefix: str = "", scope: Scope = WIDEST
+    ) -> Sweep:
         entry = read_function(function)
         return Sweep(
             entry.name,
             read_count(f"{prefix}count", count, 1, MAX_COUNT),
             read_count(f"{prefix}seed", seed, 0, MAX_SEED),
-            read_regimes(entry, regimes),
+            drawable_regimes(entry, regimes, scope),
+            scope,
         )
 
     @property
@@ -138,12 +162,12 @@ class Sweep:
             regime, turn = slots[slot]
             earlier = lap * shares[regime] + turn
             on_grid = regime == "round-numbers" and earlier % 2 == 0
-            cases.append(next_case(function, regime, random, self.seed + earlier // 2 if on_grid else None))
+            cases.append(next_case(function, regime, random, self.scope, self.seed + earlier // 2 if on_grid else None))
         return cases
 
     def vectors(self, block: range) -> list[Vector]:
         function = self.function
-        return [case.vector(function) for case in self.cases(block)]
+        return [case.vector(function, self.scope.dtype) for case in self.cases(block)]
 
 
 def vectors(
@@ -152,6 +176,8 @@ def vectors(
     count: Count = DEFAULT_COUNT,
     seed: Count = 0,
     regimes: Regimes | None = None,
+    dtype: DtypeName = "float64",
+    max_examples: Count | None = None,
     executor: Executor | None = None,
 ) -> Iterator[Vector]:
     """Draw seeded test vectors for a function: those that `exactbound vectors` writes.
@@ -166,6 +192,10 @@ def vectors(
         From 0 to 2^53.
     regimes : str, or list or set of str, optional
         Draw only from these of `REGIMES`. By default, from all that the function has.
+    dtype : {"float64", "float32"}, optional
+        The float type of the code under test. The arguments are exact in it, and the regimes reach its limits.
+    max_examples : int, optional
+        The greatest m, or a + b − 1, to draw. Not for a function that has neither.
     executor : concurrent.futures.Executor, optional
         Spreads the work on the true values, and changes no result.
 
@@ -184,14 +214,38 @@ def vectors(
     >>> [vector.regime for vector in vectors("kl_upper", count=3)]
     ['ordinary', 'edges', 'few-errors']
     """
-    sweep = Sweep.read(function, count, seed, regimes)
+    sweep = Sweep.read(function, count, seed, regimes, scope=Scope.read(read_function(function), dtype, max_examples))
     return chain.from_iterable(run_chunks(sweep.vectors, sweep.blocks, executor=read_executor(executor)))
 
 
-def try_case(function: Definition, regime: str, random: Random, grid_turn: int | None = None) -> Case | None:
+def drawable_regimes(function: Definition, regimes: object, scope: Scope) -> tuple[str, ...]:
+    """The regimes asked for, or else all that have cases. In a few examples, for one, no lower tail underflows."""
+    chosen = read_regimes(function, regimes)
+    absent = [regime for regime in chosen if not _has_cases(function, regime, scope)]
+    if absent and each_regime(regimes):
+        raise InvalidInput(
+            f"{function.name} has no cases in the regime {absent[0]} with at most {scope.max_examples} examples"
+        )
+    return tuple(regime for regime in chosen if regime not in absent)
+
+
+@cache
+def _has_cases(function: Definition, regime: str, scope: Scope) -> bool:
+    if scope.max_examples is None:
+        return True
+    if regime == "hard-to-round" and scope.max_examples < _LEAST_HARD:
+        return False
+    random = Random(0)
+    found = filter(None, (try_case(function, regime, random, scope) for _ in range(_PROBES)))
+    return len(list(islice(found, _FOUND))) == _FOUND
+
+
+def try_case(
+    function: Definition, regime: str, random: Random, scope: Scope, grid_turn: int | None = None
+) -> Case | None:
     """One try at a case. A draw with any rounding that cannot be proved is dropped, never guessed."""
     try:
-        drawn = draw(function, regime, random, grid_turn)
+        drawn = draw(function, regime, random, grid_turn, scope)
         if drawn is None:
             return None
         arguments, truth = drawn[0], Truth.of(drawn[1], function.side)
@@ -200,17 +254,26 @@ def try_case(function: Definition, regime: str, random: Random, grid_turn: int |
             return Case(regime, arguments, truth, Floats(count, count, count), str(count))
         if truth.span.magnitude < _LEAST_MAGNITUDE and not truth.span.is_zero:
             return None
-        if regime == "hard-to-round" and not is_hard(truth.span):
+        if regime == "hard-to-round" and not is_hard(truth.span, scope.dtype):
             return None
-        return Case(regime, arguments, truth, truth.floats(), truth.text())
+        floats = truth.floats()
+        if regime == "ties" and scope.dtype != FLOAT64 and not _is_tie(floats, scope.dtype):
+            return None
+        return Case(regime, arguments, truth, floats, truth.text())
     except Undecided:
         return None
 
 
-def next_case(function: Definition, regime: str, random: Random, grid_turn: int | None = None) -> Case:
+def _is_tie(floats: Floats, dtype: Dtype) -> bool:
+    """Whether the number is a float of a type narrower than binary64, or a midpoint between two."""
+    _, down, up = dtype.roundings(floats)
+    return floats.down == floats.up == (down + up) / 2
+
+
+def next_case(function: Definition, regime: str, random: Random, scope: Scope, grid_turn: int | None = None) -> Case:
     for attempt in range(_MAX_TRIES):
         # Some points of the grid, such as k = m, have no counterpart for some functions.
-        case = try_case(function, regime, random, grid_turn if attempt < 4 else None)
+        case = try_case(function, regime, random, scope, grid_turn if attempt < 4 else None)
         if case is not None:
             return case
     raise RuntimeError(f"no case of {function.name} in the regime {regime} after {_MAX_TRIES} tries")

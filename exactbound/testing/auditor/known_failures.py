@@ -1,0 +1,80 @@
+"""The failures of an earlier report, which no longer fail a run."""
+
+from typing import Any
+
+from exactbound.declarations.definitions import Definition
+from exactbound.errors import InvalidInput
+from exactbound.files.json_records import parse_json
+from exactbound.files.source import FilePath, open_source
+from exactbound.files.table import quoted
+from exactbound.testing.auditor.judging import Failure
+from exactbound.testing.calls import Arguments, call_text
+
+_AGAIN = "make it again with audit --json"
+
+
+class KnownFailures:
+    """Matches failures by their arguments, and notes which of the known ones a run meets."""
+
+    def __init__(self, path: FilePath, function: Definition) -> None:
+        self._function = function
+        with open_source(path, None) as source:
+            self.source = source.name
+            if not source.is_json(None):
+                raise InvalidInput(f"{self.source}: not a report in JSON; {_AGAIN}")
+            report = parse_json(self.source, source.lines(None), None)
+        self._kinds: dict[Arguments, set[str]] = {}
+        for number, failure in enumerate(self._listed(report), 1):
+            try:
+                arguments, kinds = self._read(failure)
+            except (InvalidInput, KeyError, TypeError, ValueError):
+                raise InvalidInput(f"{self.source}: entry {number} of failures[] cannot be read; {_AGAIN}") from None
+            self._kinds.setdefault(arguments, set()).update(kinds)
+        self._still_fails: dict[Arguments, bool] = {}
+
+    def _listed(self, report: Any) -> list[Any]:
+        if not isinstance(report, dict) or not isinstance(report.get("function"), str):
+            raise InvalidInput(f"{self.source}: not the report of an audit; {_AGAIN}")
+        if report["function"] != self._function.name:
+            raise InvalidInput(
+                f"{self.source}: the known failures are of {quoted(report['function'])}, not of {self._function.name}"
+            )
+        failures = report.get("failures")
+        if not isinstance(failures, list):
+            raise InvalidInput(f"{self.source}: the report has no list failures[]; {_AGAIN}")
+        if str(len(failures)) != report.get("failed"):
+            raise InvalidInput(
+                f"{self.source}: failures[] is incomplete, with {len(failures)} entries where 'failed' is "
+                f"{quoted(str(report.get('failed')))}; make the report again, with fewer cases if it was too long"
+            )
+        return failures
+
+    def _read(self, failure: Any) -> tuple[Arguments, set[str]]:
+        values = {}
+        for parameter in self._function.audited:
+            text = failure["arguments"][parameter.name]
+            values[parameter.name] = int(text) if parameter.domain.kind == "count" else float(text)
+        self._function.read(values)
+        return tuple(values.values()), {kind for kind in ("unsafe", "missing") if failure.get(kind) is True}
+
+    def meet(self, arguments: Arguments, *, fails: bool) -> None:
+        if arguments in self._kinds:
+            self._still_fails[arguments] = fails or self._still_fails.get(arguments, False)
+
+    def covers(self, failure: Failure) -> bool:
+        """A known failure is new again if it has become unsafe, or if its result has gone missing."""
+        kinds = self._kinds.get(tuple(failure.arguments.values()))
+        if kinds is None:
+            return False
+        return ("unsafe" in kinds or not failure.unsafe) and ("missing" in kinds or not failure.missing)
+
+    @property
+    def fixed(self) -> tuple[str, ...]:
+        """The calls that were judged, and now pass."""
+        name, names = self._function.name, self._function.arguments
+        passing = (arguments for arguments, fails in self._still_fails.items() if not fails)
+        return tuple(call_text(name, dict(zip(names, arguments, strict=True))) for arguments in passing)
+
+    def notes(self) -> list[str]:
+        unmet = len(self._kinds) - len(self._still_fails)
+        return [f"{self.source}: {unmet} of its failures are not among the cases judged"] if unmet else []
