@@ -8,10 +8,10 @@ import pytest
 import exactbound.testing
 from exactbound.registry import FUNCTIONS
 from exactbound.testing import REGIMES
-from exactbound.testing.cases import binomial, gaussian, kl, p_values
+from exactbound.testing.cases import beta, binomial, gaussian, kl, p_values
 from exactbound.testing.cases.families import CASES
 
-FAMILIES = binomial, gaussian, kl, p_values
+FAMILIES = beta, binomial, gaussian, kl, p_values
 
 
 def test_every_audited_function_has_cases_in_one_family_and_no_other_has_any():

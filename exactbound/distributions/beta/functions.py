@@ -21,7 +21,7 @@ _B = Parameter("b", SHAPE, "The second shape.", "62.5")
 
 def _of_shapes(name: str, first: Parameter[Real], formula: Callable[..., Real], range: Range = UNIT) -> Definition:
     parameters = first, _A, _B
-    return Definition(name, parameters, formula, "value", range)
+    return Definition(name, parameters, formula, "value", range, audited=parameters)
 
 
 _CDF = _of_shapes("beta_cdf", _X, cdf)

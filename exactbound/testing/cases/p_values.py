@@ -5,6 +5,7 @@ which is a convention and no fault. So no case has a term that is above k's by s
 """
 
 import math
+from functools import partial
 from random import Random
 
 from exactbound.distributions.binomial.p_values import LogTermRatio
@@ -15,6 +16,7 @@ from exactbound.testing.calls import Arguments
 from exactbound.testing.cases import binomial
 from exactbound.testing.cases.declaration import Cases, ExactCase, Peer
 from exactbound.testing.cases.regimes import Situation
+from exactbound.testing.dtypes import FLOAT32, FLOAT64, Dtype
 
 # Ten times the peers' allowance, which leaves room for the rounding of their terms.
 _NEARLY_EQUAL = 1e-6
@@ -32,10 +34,12 @@ def _is_beside_a_jump(k: int, m: int, p: float) -> bool:
         return False
 
     def excess(j: int) -> float:
-        return LogTermRatio(j, k, m, chance).enclose(_BITS).guess()
+        """The relative amount by which the term at j is the larger, or 0."""
+        span = LogTermRatio(j, k, m, chance).enclose(_BITS)
+        return span.guess() if span.lo > 0 else 0
 
     # The terms rise and then fall, so those nearest to k's are at the two ends of the run above it.
-    last = first_true(lambda j: excess(j) <= 0, twice_the_mode - k, k + 2, m + 1) - 1
+    last = first_true(lambda j: excess(j) == 0, twice_the_mode - k, k + 2, m + 1) - 1
     return any(0 < excess(j) < _NEARLY_EQUAL for j in (k + 1, last))
 
 
@@ -45,10 +49,10 @@ def _observation(random: Random, regime: str, situation: Situation) -> Arguments
     return None if arguments is None or _is_beside_a_jump(*arguments) else arguments
 
 
-def _exact(random: Random) -> ExactCase:
-    """At p = a/2^b every term is a multiple of 2^−bm, and with bm ≤ 54 their sum is a float or a midpoint."""
+def _exact(random: Random, dtype: Dtype = FLOAT64) -> ExactCase:
+    """At p = a/2^b every term is a multiple of 2^−bm, so for a small bm their sum is a float or a midpoint."""
     b = random.choice((1, 1, 2, 2, 3, 4))
-    a, m = random.randrange(1, 1 << b, 2), random.randint(1, 54 // b)
+    a, m = random.randrange(1, 1 << b, 2), random.randint(1, (dtype.bits + 1) // b)
     k = random.randint(0, m)
     terms = [math.comb(m, j) * a**j * ((1 << b) - a) ** (m - j) for j in range(m + 1)]
     mass = sum(term for term in terms if term <= terms[k])
@@ -60,6 +64,7 @@ CASES = {
         _observation,
         moved="p",
         exact=_exact,
+        exact32=partial(_exact, dtype=FLOAT32),
         peers=(Peer("scipy", "from scipy.stats import binomtest", "binomtest({k}, {m}, {p}).pvalue"),),
     ),
 }
