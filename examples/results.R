@@ -15,8 +15,38 @@ answers <- list(
     level <- log(v$delta) - v$bits * log(2)
     ifelse(v$k == v$m, 1, qbeta(level, v$k + 1, v$m - v$k, lower.tail = FALSE, log.p = TRUE))
   },
-  gaussian_tail = function(v) pnorm(v$x, lower.tail = FALSE)
+  binomial_pvalue = function(v) mapply(function(...) binom.test(...)$p.value, v$k, v$m, v$p),
+  beta_cdf = function(v) pbeta(v$x, v$a, v$b),
+  beta_sf = function(v) pbeta(v$x, v$a, v$b, lower.tail = FALSE),
+  beta_logcdf = function(v) pbeta(v$x, v$a, v$b, log.p = TRUE),
+  beta_logsf = function(v) pbeta(v$x, v$a, v$b, lower.tail = FALSE, log.p = TRUE),
+  beta_ppf = function(v) qbeta(v$q, v$a, v$b),
+  beta_isf = function(v) qbeta(v$q, v$a, v$b, lower.tail = FALSE),
+  gaussian_tail = function(v) pnorm(v$x, lower.tail = FALSE),
+  gaussian_isf = function(v) qnorm(v$q, lower.tail = FALSE)
 )
+
+# Rows are answered in a process of their own. If that raises, crashes or hangs, each is tried alone.
+answered <- function(answer, rows) {
+  if (.Platform$OS.type != "unix") return(data.frame(result = answer(rows), outcome = "ok")) # Windows cannot fork
+  job <- parallel::mcparallel({
+    mem.maxVSize(1000) # in MB: binom.test lists every count up to m
+    as.double(suppressWarnings(answer(rows)))
+  })
+  reply <- suppressWarnings(parallel::mccollect(job, wait = FALSE, timeout = 1))
+  if (is.double(reply[[1]])) return(data.frame(result = reply[[1]], outcome = "ok"))
+  if (is.null(reply)) {
+    tools::pskill(job$pid, tools::SIGKILL)
+    suppressWarnings(parallel::mccollect(job))
+  }
+  if (nrow(rows) > 1) return(in_groups(answer, rows, 1))
+  data.frame(result = NaN, outcome = if (is.null(reply)) "hung" else "raised")
+}
+
+in_groups <- function(answer, rows, size) {
+  groups <- split(rows, (seq_len(nrow(rows)) - 1) %/% size)
+  do.call(rbind, lapply(groups, answered, answer = answer))
+}
 
 files <- commandArgs(trailingOnly = TRUE)
 if (length(files) != 2) stop("give the file of vectors and the file to write")
@@ -26,9 +56,13 @@ if (!name %in% names(answers)) stop("R has no counterpart of ", name)
 
 # The arguments come before the column "value". As doubles, k + 1 cannot overflow.
 results <- as.data.frame(lapply(vectors[seq_len(match("value", names(vectors)) - 1)], as.double))
-results$result <- suppressWarnings(answers[[name]](results))
+replies <- in_groups(answers[[name]], results, 50)
+results$result <- replies$result
 
 # write.csv keeps only 15 digits, which would change the arguments. 17 give back the same floats.
 results[] <- lapply(results, function(column) sprintf("%.17g", column))
 results$regime <- vectors$regime
+results$subject <- "R"
+results$subject_version <- as.character(getRversion())
+results$outcome <- replies$outcome
 write.csv(results, files[2])
