@@ -11,6 +11,7 @@ from random import Random
 from exactbound.distributions.binomial.p_values import LogTermRatio
 from exactbound.inputs import exact_float
 from exactbound.numerics.rational import rational
+from exactbound.numerics.real import Real
 from exactbound.numerics.search import first_true
 from exactbound.testing.calls import Arguments
 from exactbound.testing.cases import binomial
@@ -27,7 +28,8 @@ def _is_beside_a_jump(k: int, m: int, p: float) -> bool:
     """Whether some count is more likely than k, but only just."""
     if p in (0, 0.5, 1):
         return False
-    chance, twice_the_mode = exact_float(p), round(2 * (m + 1) * p)
+    chance: Real = exact_float(p)
+    twice_the_mode = round(2 * (m + 1) * p)
     if 2 * k >= twice_the_mode:
         k, chance, twice_the_mode = m - k, chance.complement(), 2 * (m + 1) - twice_the_mode
     if k == m:
