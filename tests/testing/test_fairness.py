@@ -99,6 +99,10 @@ def test_an_ordinary_nan_outranks_an_unsafe_answer_at_the_least_float(judged):
     assert shown(judged("\n".join(["k,m,delta,result", *rows]))) == [5, 4, 3, 2]
 
 
+def test_plain_arguments_are_extreme_if_their_value_underflows(judged):
+    assert shown(judged("x,result\n100,1e-308\nInf,1\n1,0.16\n", "gaussian_tail"))[0] == 4
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

@@ -169,6 +169,12 @@ def test_a_report_that_cannot_serve_is_refused(cli, since, tmp_path, change, mes
     assert message in cli("audit binomial_upper --results r.csv --known-failures other.json").refusal
 
 
+def test_a_report_still_serves_with_its_whole_numbers_written_as_floats(cli, since, tmp_path):
+    report = json.dumps(since((0.6,), (0.6,)).json)
+    (tmp_path / "other.json").write_text(json.dumps(json.loads(report, parse_int=float)))
+    assert cli("audit binomial_upper --results r.csv --known-failures other.json").status == 0
+
+
 def test_a_long_list_of_failures_is_whole_and_survives_pickling(tmp_path):
     (tmp_path / "r.csv").write_text("x,result\n" + "".join(f"{x / 777},2\n" for x in range(1500)))
     report = audit("gaussian_tail", results=tmp_path / "r.csv")
@@ -179,7 +185,7 @@ def test_a_long_list_of_failures_is_whole_and_survives_pickling(tmp_path):
 
 def test_a_report_with_too_many_failures_to_list_cannot_serve(since, monkeypatch):
     monkeypatch.setattr(failure_log, "MAX_LOGGED", 2)
-    assert "with 2 entries where 'failed' is '3'" in since((0, 0, 0), (0, 0, 0)).refusal
+    assert "with 2 entries where 'failed' is 3" in since((0, 0, 0), (0, 0, 0)).refusal
 
 
 @pytest.mark.parametrize(

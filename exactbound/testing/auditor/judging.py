@@ -152,7 +152,7 @@ class Judge:
             None if error is None else error.relative,
             unsafe,
             place,
-            OF_MISSING if answer == MISSING else severity(self.function, arguments, floats.nearest, error, unsafe),
+            OF_MISSING if answer == MISSING else severity(self.function, arguments, truth, error, unsafe),
         )
         tally.failed, tally.worst = 1, [failure]
         if unsafe:

@@ -7,6 +7,7 @@ from exactbound.errors import InvalidInput
 from exactbound.files.json_records import parse_json
 from exactbound.files.source import FilePath, open_source
 from exactbound.files.table import quoted
+from exactbound.inputs import read_count, read_whole
 from exactbound.testing.auditor.judging import Failure
 from exactbound.testing.calls import Arguments, call_text
 
@@ -42,10 +43,11 @@ class KnownFailures:
         failures = report.get("failures")
         if not isinstance(failures, list):
             raise InvalidInput(f"{self.source}: the report has no list failures[]; {_AGAIN}")
-        if str(len(failures)) != report.get("failed"):
+        failed = read_count(f"{self.source}: 'failed'", report.get("failed"))
+        if len(failures) != failed:
             raise InvalidInput(
-                f"{self.source}: failures[] is incomplete, with {len(failures)} entries where 'failed' is "
-                f"{quoted(str(report.get('failed')))}; make the report again, with fewer cases if it was too long"
+                f"{self.source}: failures[] is incomplete, with {len(failures)} entries where 'failed' is {failed}; "
+                "make the report again, with fewer cases if it was too long"
             )
         return failures
 
@@ -53,7 +55,10 @@ class KnownFailures:
         values = {}
         for parameter in self._function.audited:
             text = failure["arguments"][parameter.name]
-            values[parameter.name] = int(text) if parameter.domain.kind == "count" else float(text)
+            is_count = parameter.domain.kind == "count"
+            values[parameter.name] = (
+                read_whole(parameter.name, text, None).as_integer_ratio()[0] if is_count else float(text)
+            )
         self._function.read(values)
         return tuple(values.values()), {kind for kind in ("unsafe", "missing") if failure.get(kind) is True}
 

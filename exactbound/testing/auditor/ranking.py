@@ -7,6 +7,7 @@ from typing import NamedTuple
 from exactbound.declarations.definitions import Definition
 from exactbound.testing.calls import Arguments
 from exactbound.testing.tolerance import Error
+from exactbound.testing.truth import Truth
 
 # The orders of magnitude up to which an input is ordinary, and then unusual. Beyond them it is extreme.
 _DECADES = (9.5, 20)
@@ -14,6 +15,7 @@ _DECADES = (9.5, 20)
 _RELATIVE = (Decimal("1e-5"), Decimal("1e-2"))
 _COUNTS = (10, 100)
 _GROSS = 2
+_FAR_BITS = 1000
 
 
 class Severity(NamedTuple):
@@ -29,9 +31,9 @@ class Severity(NamedTuple):
 OF_MISSING = Severity(-2, plausible=False, unsafe=False, size=Decimal(0))
 
 
-def severity(function: Definition, arguments: Arguments, value: float, error: Error | None, unsafe: bool) -> Severity:
-    """`value` is the double nearest to the truth. Without an `error`, the code gave no number."""
-    ordinariness = sum(_decades(function, arguments, value) <= most for most in _DECADES)
+def severity(function: Definition, arguments: Arguments, truth: Truth, error: Error | None, unsafe: bool) -> Severity:
+    """Without an `error`, the code gave no number."""
+    ordinariness = sum(_decades(function, arguments, truth) <= most for most in _DECADES)
     if error is None:
         grossness, size = _GROSS, Decimal(1)
     elif function.returns_count:
@@ -43,11 +45,11 @@ def severity(function: Definition, arguments: Arguments, value: float, error: Er
     return Severity(ordinariness + grossness, ordinariness > 0, unsafe, size)
 
 
-def _decades(function: Definition, arguments: Arguments, value: float) -> float:
+def _decades(function: Definition, arguments: Arguments, truth: Truth) -> float:
     """By how many powers of ten the most extreme of the arguments and the value is large or small."""
     sizes = [abs(number) for number in arguments]
     pairs = zip(function.audited, arguments, strict=True)
     sizes += [1 - number for parameter, number in pairs if parameter.domain.kind == "probability"]
-    if not all(math.isfinite(size) for size in sizes):
-        return math.inf
-    return max((abs(math.log10(size)) for size in (*sizes, abs(value)) if 0 < size < math.inf), default=0)
+    # From the span, since a value that underflows to 0 is extreme.
+    of_value = 0 if truth.span.is_zero else min(abs(truth.span.magnitude), _FAR_BITS) * math.log10(2)
+    return max([of_value, *(abs(math.log10(size)) for size in sizes if size)])
