@@ -81,13 +81,14 @@ def shapes(rng: Random) -> tuple[Fraction, Fraction]:
 
 
 def point(rng: Random, a: Fraction, b: Fraction) -> Exact:
-    """An x in (0, 1): some deviations from the mean, near the border of the power series, or anywhere."""
+    """An x in (0, 1): some deviations from the mean, at the mode, near the border of the power series, or anywhere."""
     if a > b:
         mirrored = point(rng, b, a)
         return mirrored if mirrored.tens else Exact(1 - mirrored.fraction)
     deviations = rng.choice((0, 1e-9, 1, 1, 5, 40)) * rng.gauss(0, 1)
     near_mean = (a + Fraction(deviations * math.sqrt(a * b / (a + b)))) / (a + b)
-    x = rng.choices((near_mean, Fraction(10 ** rng.uniform(-1, 2.5)) / b, Fraction(1, 2), 0), (8, 5, 1, 6))[0]
+    mode = (a - 1) / (a + b - 2) if a > 1 else 0
+    x = rng.choices((near_mean, mode, Fraction(10 ** rng.uniform(-1, 2.5)) / b, Fraction(1, 2), 0), (8, 2, 5, 1, 6))[0]
     return Exact(Fraction(x)) if 0 < x < 1 else draws.probability(rng)
 
 

@@ -83,7 +83,10 @@ def test_ties_by_symmetry_and_inversion():
     assert eb.beta_sf("0.3", "2.5", "7.1") == eb.beta_cdf("0.7", "7.1", "2.5")
     assert eb.beta_sf("0.3", "2.5", "2.5") == eb.beta_cdf("0.7", "2.5", "2.5")
     assert eb.beta_isf("0.3", "2.5", "7.1") == eb.beta_ppf("0.3", "7.1", "2.5").complement()
-    for a, b in (("2.5", "7.1"), ("7.1", "2.5"), ("2.5", "2.5")):
+    for a, b in (("2.5", "7.1"), ("7.1", "2.5"), ("2.5", "2.5"), (eb.math.sqrt(2), "2.5")):
+        assert eb.beta_cdf("0.3", a, b) == eb.beta_sf("0.7", b, a)
+        assert eb.beta_ppf("0.3", a, b) == eb.beta_isf("0.3", b, a).complement()
+        assert eb.beta_ppf(eb.beta_sf("0.7", b, a), a, b) == "0.3"
         assert eb.beta_cdf(eb.beta_ppf("0.7", a, b), a, b).to_decimal(1, "down") == Decimal("0.7")
         assert eb.beta_isf(eb.beta_sf("0.7", a, b), a, b).to_decimal(1, "up") == Decimal("0.7")
 
@@ -120,6 +123,23 @@ def test_a_quantile_of_tiny_shapes():
     assert eb.beta_ppf("0.9", "1e-300", "3e-300").to_float("down") == 1 - 2**-53
     with pytest.raises(LimitExceeded, match="below the limit"):
         eb.beta_ppf("0.5", "1e-300", "3e-300")
+
+
+@pytest.mark.parametrize(("a", "x"), [("1000000000000.1", "1/4"), ("10000.1", "1e-50"), ("1" + "0" * 50 + ".3", "0.9")])
+def test_the_exact_mode_of_shapes_that_no_float_holds(a, x):
+    a, x = Fraction(a), Fraction(x)
+    b = 1 + (a - 1) * (1 - x) / x
+    for shapes, point in (((a, b), x), ((b, a), 1 - x)):
+        exact = (*shapes, point, 1 - point)
+        check_value(eb.beta_cdf(point, *shapes), 30, lambda bits, exact=exact: betas.tails(*map(ball, exact), bits)[0])
+
+
+def test_an_argument_beyond_the_limit_next_to_one():
+    x = eb.beta_ppf("0.5", "2.5", "1e-300")
+    assert eb.beta_cdf(x, "2.5", "1e-300") == "0.5"
+    for function in (eb.beta_cdf, eb.beta_ppf):
+        with pytest.raises(LimitExceeded, match="nearer to 0 or 1 than the limit"):
+            function(x, "2.5", "3.5")
 
 
 def test_results_as_shapes():

@@ -178,7 +178,7 @@ def test_the_hazard_by_the_integral(monkeypatch):
         odds = Span.of_float(a.guess() / b.guess() * rng.uniform(0.8, 1.02), 10).lower().at(FINE)
         if found := answered(hazard.hazard, a, b, odds, rng.randint(2, 12)):
             assert all(holds(found, true_hazard(*each)) for each in product(*map(ball_ends, (a, b, odds))))
-    assert len(judged) > 60
+    assert len(judged) > 90
 
 
 def test_the_integral_of_rational_exponents():
@@ -222,6 +222,16 @@ def test_the_root_whatever_the_guess(misled, monkeypatch, fine_arb):
             judged += 1
             assert holds(found[0], x) and holds(found[1], 1 - x), (a, b, x, bits)
     assert judged > 350
+
+
+def test_the_root_declines_spans_too_wide_for_a_guess():
+    for a, b, level in (
+        (Span(0x88A2675F7C334E2, 0x88A2675F7C334E2, -48, 62), Span(2, 2, -20, 13), Span(0, 6, -3, 130)),
+        (Span(190, 191, 3, 10), Span(56578, 56578, -4, 18), Span(0x4019, 0xEFA9, -16, 130)),
+        (Span(0x2BAD0A3A, 0x2BAD0A3A, -30, 80), Span(0x2F4A6293, 0x2F4A6294, -18, 80), Span(0x4277, 0xF948, -16, 130)),
+    ):
+        with pytest.raises(Imprecise):
+            root.root(a, b, level, 1 - level, 5)
 
 
 def test_the_root_next_to_zero():

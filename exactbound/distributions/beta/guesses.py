@@ -4,7 +4,7 @@ import math
 
 # Newton's method stops at a step this small, which leaves an error of about its square.
 _LAST_STEP = 0.01
-_MOST_TURNS = 20
+_MOST_TURNS, _MOST_TERMS = 20, 100
 _LOG_OF_MOST_X = math.log(0.85)
 _FRACTION_STEPS = 10
 
@@ -15,7 +15,7 @@ def logit_by_series(a: float, b: float, log_start: float) -> float:
     for _ in range(_MOST_TURNS):
         x = math.exp(log_x)
         z, term, total, j = b * x, 1.0, 0.0, 0
-        while abs(term) > 1e-5:
+        while abs(term) > 1e-5 and j < _MOST_TERMS:
             j += 1
             term *= x - z / j
             total += term / (a + j)

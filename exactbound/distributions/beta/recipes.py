@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from exactbound.distributions.beta.kernels.root import root
 from exactbound.distributions.beta.kernels.tails import operand_bits, tails
 from exactbound.distributions.binomial import recipes as binomial
+from exactbound.errors import LimitExceeded
 from exactbound.numerics.domains import as_probability, is_positive, require_inside_unit
 from exactbound.numerics.expressions import divide, exp, log, multiply
-from exactbound.numerics.precision import compare
+from exactbound.numerics.precision import MIN_EXPONENT, compare
 from exactbound.numerics.rational import HALF, ONE, ZERO, Rational, rational
-from exactbound.numerics.real import Probability, Real
+from exactbound.numerics.real import Complement, Probability, Real
 from exactbound.numerics.span import OutsideDomain, Span
 
 _ROUGH_BITS = 16
@@ -36,6 +37,8 @@ def cdf(x: Real, a: Real, b: Real) -> Real:
         return exp(multiply(a, log(x)))
     if isinstance(x, InverseBetaTail) and (x.a, x.b) == (a, b):
         return x.level
+    if isinstance(x, Complement) and isinstance(y := x.inner, InverseBetaTail) and (y.a, y.b) == (b, a):
+        return y.level.complement()
     return HALF if a == b and x == HALF else BetaTail(x, a, b)
 
 
@@ -54,6 +57,8 @@ def quantile(level: Real, a: Real, b: Real) -> Real:
         return exp(divide(log(level), a))
     if isinstance(level, BetaTail) and (level.a, level.b) == (a, b):
         return level.x
+    if isinstance(level, Complement) and isinstance(rest := level.inner, BetaTail) and (rest.a, rest.b) == (b, a):
+        return rest.x.complement()
     return HALF if a == b and level == HALF else InverseBetaTail(level, a, b)
 
 
@@ -78,6 +83,13 @@ def _is_mirrored(argument: Real, a: Real, b: Real) -> bool:
     return order is not None and binomial.is_mirrored(order, 0, argument)
 
 
+def _split(probability: Real, bits: int) -> tuple[Span, Span]:
+    spans = probability.split(bits)
+    if any(span.lo <= 0 and span.magnitude <= MIN_EXPONENT for span in spans):
+        raise LimitExceeded("an argument is nearer to 0 or 1 than the limit of 2^(-10^100), but not equal to it")
+    return spans
+
+
 def _log_bits(probability: Span) -> int:
     """About the length of its logarithm's whole part."""
     return probability.magnitude.bit_length() + 1
@@ -94,7 +106,7 @@ class BetaTail(Probability):
 
     def split(self, bits: int) -> tuple[Span, Span]:
         work = operand_bits(self.a.enclose(_ROUGH_BITS), self.b.enclose(_ROUGH_BITS), bits)
-        x, y = self.x.split(work)
+        x, y = _split(self.x, work)
         # A shape multiplies the logarithm of x or y.
         work += max(_log_bits(x), _log_bits(y))
         return tails(self.a.enclose(work), self.b.enclose(work), x, y, bits)
@@ -112,12 +124,9 @@ class BetaTail(Probability):
         # The tail rises with x.
         if isinstance(other, BetaTail) and (other.a, other.b) == (a, b):
             return compare(x, other.x)
-        if a == b:
-            if other == HALF:
-                return compare(x, HALF)
-            if isinstance(mirror := other.complement(), BetaTail) and (mirror.a, mirror.b) == (a, b):
-                return compare(x, mirror.x.complement())
-        return None
+        if isinstance(mirror := other.complement(), BetaTail) and (mirror.a, mirror.b) == (b, a):
+            return compare(x, mirror.x.complement())
+        return compare(x, HALF) if a == b and other == HALF else None
 
 
 def _finite_sum(x: Real, a: Real, b: Real) -> Real | None:
@@ -145,7 +154,7 @@ class InverseBetaTail(Probability):
     def split(self, bits: int) -> tuple[Span, Span]:
         a, b = self.a.enclose(_ROUGH_BITS), self.b.enclose(_ROUGH_BITS)
         work = operand_bits(a, b, bits)
-        level, rest = self.level.split(work)
+        level, rest = _split(self.level, work)
         # ln x is about ln(level)/a, and ln y about ln(rest)/b. The whole parts of those take up bits.
         lost = max(_log_size(level, rest) - a.magnitude, _log_size(rest, level) - b.magnitude)
         if lost > _ROUGH_BITS:

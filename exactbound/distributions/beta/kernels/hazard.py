@@ -38,9 +38,13 @@ def hazard(a: Span, b: Span, odds: Span, bits: int) -> Span:
     point = Point(a, b, odds, bits + 8)
     steps = _steps_for(point, bits)
     are_large = min(point.a, point.b) >> point.places >= _LEAST_SHAPE_PER_BIT * bits
-    if steps > _MOST_STEPS_PER_BIT * bits and are_large and point.lean >= 0:
-        return _by_integral(point, bits) + point.slack
-    return by_fraction(point, steps, bits + 12) + point.slack
+    if steps <= _MOST_STEPS_PER_BIT * bits or not are_large:
+        return by_fraction(point, steps, bits + 12) + point.slack
+    if point.lean < 0:
+        # At the mode, rounding may leave the point on the inner side. So the odds are widened to reach the mode's.
+        mode = (a.lower() - 1) / (b.lower() - 1)
+        point = Point(a, b, odds + (mode - odds.lower()).from_zero(), max(a.bits, b.bits))
+    return _by_integral(point, bits) + point.slack
 
 
 def _by_integral(point: Point, bits: int) -> Span:

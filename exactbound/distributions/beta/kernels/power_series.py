@@ -7,6 +7,8 @@ from exactbound.numerics.span import Imprecise, Span
 
 def power_sum(a: Span, b: Span, x: Span, bits: int) -> Span:
     """Σ to within about 2^−bits, for x ≤ 3/4. Its cost grows with bx."""
+    if min(a.lo, b.lo, x.lo) < 0 or (4 * x.upper() - 3).hi > 0:
+        raise Imprecise
     z = b * x
     most = z.on_grid(0)[1]
     # No product of the multipliers x − z/j exceeds e^z < 2^growth in size.
@@ -14,8 +16,6 @@ def power_sum(a: Span, b: Span, x: Span, bits: int) -> Span:
     negligible = growth + bits.bit_length() + 2
     places = bits + negligible + 2
     (a_lo, a_hi), (x_lo, x_hi), (z_lo, z_hi) = a.on_grid(-places), x.on_grid(-places), z.on_grid(-places)
-    if min(a_lo, x_lo, z_lo) < 0 or 4 * x_hi > 3 << places:
-        raise Imprecise
     one, rise, fall = mpz(1) << places, mpz(x_lo), mpz(z_lo)
     term, below, total, count = one, mpz(a_lo), mpz(0), 0
     while term.bit_length() > negligible or count < 2 * most:

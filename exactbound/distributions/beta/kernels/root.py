@@ -46,7 +46,12 @@ def root(a: Span, b: Span, level: Span, rest: Span, bits: int) -> tuple[Span, Sp
     if _may_be_at_end(upper, bits) and (found := next_to_zero(upper.log_start, a, bits)):
         return found[::-1]
     anchor_bits = max(a.magnitude, b.magnitude, 0) + _ANCHOR_BITS
-    return _from_anchor(lower, upper, _guessed_odds(lower, upper, anchor_bits), bits)
+    try:
+        odds = _guessed_odds(lower, upper, anchor_bits)
+    except (OverflowError, ValueError, ZeroDivisionError):
+        # The middles of wide spans need not pose a problem that floats can solve.
+        raise Imprecise from None
+    return _from_anchor(lower, upper, odds, bits)
 
 
 def _may_be_at_end(problem: _Problem, bits: int) -> bool:
