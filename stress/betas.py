@@ -94,6 +94,6 @@ def point(rng: Random, a: Fraction, b: Fraction) -> Exact:
 
 def level(rng: Random, a: Fraction, b: Fraction) -> Exact:
     """A level in (0, 1). With a tiny shape, only those next to b/(a + b) have a root that is not at an end."""
-    step = min(a, b, 1) * Fraction(rng.choice((-1, 0, 1)) * 10 ** rng.uniform(-3, 3))
+    step = min(a, b, Fraction(1)) * Fraction(rng.choice((-1, 0, 1)) * 10 ** rng.uniform(-3, 3))
     near = b / (a + b) + step
     return Exact(near) if 0 < near < 1 and rng.random() < 0.4 else draws.probability(rng)

@@ -85,6 +85,17 @@ _TAYLOR = [
     without("2 * int(residual)", "2 * "),
 ]
 
+_FLOAT32 = [
+    Mutant("middle, exp = a * d + c * b,", "middle, exp = a * d * 2,"),
+    Mutant("middle, exp = a * d + c * b,", "middle, exp = c * b * 2,"),
+    Mutant("_rounded(a * d * 2,", "_rounded(c * b * 2,"),
+    Mutant("_rounded(c * b * 2,", "_rounded(a * d * 2,"),
+    Mutant("LEAST_ULP32 = -149", "LEAST_ULP32 = -150"),
+    Mutant("<= _LARGEST:", "<= _BEYOND:"),
+    Mutant('("down" if number > 0 else "up")', '"down"'),
+    unless("down == up and math.isinf(down)"),
+]
+
 _PRECISION = [
     Mutant("<= max(span.lo, -span.hi)", "<= 10 * max(span.lo, -span.hi)"),
     Mutant("gap.lo > 0", "gap.lo >= 0"),
@@ -390,6 +401,7 @@ MUTANTS: dict[str, tuple[str, list[Mutant]]] = {
     "distributions/binomial/xi.py": (f"{_KERNEL_TESTS} -k xi", _XI),
     "results/rounding.py": (_ROUNDING_TESTS, _ROUNDING),
     "results/floats.py": (_ROUNDING_TESTS, _FLOATS),
+    "results/float32.py": ("tests/results/test_float32.py", _FLOAT32),
     "results/enclosure.py": ("tests/results", _ENCLOSURE),
     "results/binary.py": ("tests/results/test_arithmetic.py -k to_mpf", _BINARY),
     "results/sides.py": ("tests/results/test_arithmetic.py", _SIDES),
