@@ -48,14 +48,28 @@ in_groups <- function(answer, rows, size) {
   do.call(rbind, lapply(groups, answered, answer = answer))
 }
 
+# R reads about one decimal in 10,000 as the float beside the nearest. Printing is exact, so 30 digits show the miss.
+read_floats <- function(text) {
+  near <- as.double(text)
+  digits <- function(decimal, first) {
+    padded <- paste0(sub("^0+", "", gsub("e.*|[-.]", "", decimal)), strrep("0", 30))
+    as.double(substr(padded, first, first + 14))
+  }
+  gap <- function(first) digits(text, first) - digits(sprintf("%.29e", near), first)
+  miss <- (gap(1) + gap(16) / 1e15) / digits(text, 1)
+  # The scale keeps a normal float's step from underflowing. A step just short of the miss leaves an exact tie as it was.
+  scale <- ifelse(abs(near) < 1 & abs(near) >= 2^-1022, 2^200, 1)
+  ifelse(near != 0 & abs(miss) < 1e-15, (near * scale + near * scale * miss * (1 - 1e-9)) / scale, near)
+}
+
 files <- commandArgs(trailingOnly = TRUE)
 if (length(files) != 2) stop("give the file of vectors and the file to write")
-vectors <- read.csv(files[1], check.names = FALSE)
+vectors <- read.csv(files[1], check.names = FALSE, colClasses = "character")
 name <- vectors[["function"]][1]
 if (!name %in% names(answers)) stop("R has no counterpart of ", name)
 
 # The arguments come before the column "value". As doubles, k + 1 cannot overflow.
-results <- as.data.frame(lapply(vectors[seq_len(match("value", names(vectors)) - 1)], as.double))
+results <- as.data.frame(lapply(vectors[seq_len(match("value", names(vectors)) - 1)], read_floats))
 replies <- in_groups(answers[[name]], results, 50)
 results$result <- replies$result
 

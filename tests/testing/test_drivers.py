@@ -174,3 +174,11 @@ def test_r_passes_ordinary_cases(r, trip, name):
 def test_an_error_of_r_costs_one_row(r, trip):
     trip.write("binomial_pvalue", "k,m,p", "1,3,0.5", "5,3,0.5", "3,3,1")
     assert [row["outcome"] for row in trip.run(r)] == ["ok", "raised", "ok"]
+
+
+def test_r_gets_the_very_floats_of_the_vectors(r, trip):
+    """R's own reading of the first three is one float off. The others are ties, subnormal or short."""
+    texts = "0.5556269333149813", "1.786767360055378e-21", "1.885295153607855e-308", "1.272990736387291e-308"
+    texts += "5e-324", "-1e+23", "1e-05", "0.0", "38"
+    trip.write("gaussian_tail", "x", *texts)
+    assert [float(row["x"]) for row in trip.run(r)] == list(map(float, texts))
