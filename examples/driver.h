@@ -58,7 +58,8 @@ static int drive(const char *from, const char *to, const char *subject, const ch
     char line[MAX_LINE], *cells[MAX_COLUMNS];
     FILE *vectors = fopen(from, "r");
     /* With a buffer, a child that calls exit() could move the place in the file that it shares with its parent. */
-    if (!vectors || setvbuf(vectors, NULL, _IONBF, 0) || !fgets(line, sizeof line, vectors)) refuse("cannot read", from);
+    if (!vectors || setvbuf(vectors, NULL, _IONBF, 0) || !fgets(line, sizeof line, vectors))
+        refuse("cannot read", from);
     /* The arguments come before the column "value". */
     int width = split(line, cells), arity = column(cells, width, "value");
     int regime = column(cells, width, "regime"), function = column(cells, width, "function");

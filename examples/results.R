@@ -57,7 +57,7 @@ read_floats <- function(text) {
   }
   gap <- function(first) digits(text, first) - digits(sprintf("%.29e", near), first)
   miss <- (gap(1) + gap(16) / 1e15) / digits(text, 1)
-  # The scale keeps a normal float's step from underflowing. A step just short of the miss leaves an exact tie as it was.
+  # The scale keeps a normal float's step from underflowing. A step just short of the miss leaves a tie as it was.
   scale <- ifelse(abs(near) < 1 & abs(near) >= 2^-1022, 2^200, 1)
   ifelse(near != 0 & abs(miss) < 1e-15, (near * scale + near * scale * miss * (1 - 1e-9)) / scale, near)
 }

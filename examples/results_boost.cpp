@@ -41,7 +41,6 @@ template <class Real> double answer(const char *function, const double *argument
 int main(int argc, char **argv) {
     const bool single = argc == 4 && !strcmp(argv[3], "float32");
     if (argc != 3 && !single) refuse("usage: results_boost", "VECTORS.csv RESULTS.csv [float32]");
-    char version[32];
-    snprintf(version, sizeof version, "%d.%d.%d", BOOST_VERSION / 100000, BOOST_VERSION / 100 % 1000, BOOST_VERSION % 100);
-    return drive(argv[1], argv[2], "Boost.Math", version, single ? answer<float> : answer<double>);
+    const auto version = std::to_string(BOOST_VERSION / 100000) + "." + std::to_string(BOOST_VERSION / 100 % 1000);
+    return drive(argv[1], argv[2], "Boost.Math", version.c_str(), single ? answer<float> : answer<double>);
 }
