@@ -141,7 +141,41 @@ def test_a_known_failure_does_not_excuse_a_missing_result(rows, gated, tmp_path)
     (tmp_path / "known.json").write_text(gated([*rows[:-1], rows[-1].rpartition(",")[0] + ",nan\n"]).out)
     assert counts(gated(rows[:-1], "--known-failures known.json"), "known") == (1, 0)
     (tmp_path / "known.json").write_text(gated(rows[:-1]).out, encoding="utf-16")
-    assert counts(gated(rows[:-1], "--known-failures known.json"), "known") == (0, 1)
+    outcome = gated(rows[:-1], "--known-failures known.json")
+    assert counts(outcome, "known", "missing") == (1, 0, 1) and "1 cases that had no result" in outcome.err
+    wrong = rows[-1].rpartition(",")[0] + ",42\n"
+    assert counts(gated([*rows[:-1], wrong], "--known-failures known.json"), "known", "blocking") == (1, 0, 1)
+
+
+def test_a_miss_that_was_allowed_does_not_excuse_no_answer(since):
+    loose, gate = ("0.6",) * 3, "--fail-on unsafe"
+    assert counts(since(loose, loose, more=gate), "blocking") == (0, 0)
+    assert counts(since(loose, ("nan", "0.6", "0.6"), more=gate), "blocking") == (1, 1)
+    assert counts(since(("nan", "0.4", "0.6"), ("nan", "nan", "0.6"), more=gate), "blocking") == (0, 0)
+
+
+def test_a_report_made_on_other_terms_gets_a_note(since):
+    results = ("0.6", "0.5", "0.5")
+    assert since(results, results).err == ""
+    assert "made with another rtol and atol" in since(results, results, more="--rtol 1e-3 --atol 1e-9").err
+
+
+def test_known_crashes_skip_no_case(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "dies.py").write_text("import os\ndef tail(x): os._exit(3)\n")
+    command = "audit gaussian_tail --call dies.py:tail --regime ordinary --count 3 --max-stalls 1 --json"
+    (tmp_path / "short.json").write_text(cli(command).out)
+    outcome = cli(command, "--known-failures", "short.json")
+    assert counts(outcome, "known", "blocking") == (1, 1, 1) and "2 cases that were skipped" in outcome.err
+    (tmp_path / "whole.json").write_text(cli(command, "--max-stalls", 3).out)
+    assert counts(cli(command, "--known-failures", "whole.json"), "known", "skipped") == (0, 3, 0)
+
+
+def test_vectors_that_are_left_out_are_not_said_to_have_results(rows, gated):
+    small = [row for row in rows if int(row.split(",")[1]) <= 1000]
+    outcome = gated(small, "--max-examples 1000", "")
+    assert outcome.status == 0 and "No result is missing" not in outcome.out
+    assert f"left out, by their regime or size: {len(rows) - len(small)}." in outcome.out
 
 
 def test_every_failure_of_called_code_is_listed_and_then_known(cli, tmp_path):
@@ -195,7 +229,9 @@ def test_a_report_with_too_many_failures_to_list_cannot_serve(since, monkeypatch
         ("nan,hung", "hung"),
         ("0.5,Raised: domain error", "raised domain error"),
         ("<error>,raised", "raised"),
-        (",crashed", "gave no number (crashed)"),
+        (",gave up", "gave no number (gave up)"),
+        ("0.5,crashed", "crashed"),
+        ("0.5,Timeout: 2 s", "timeout 2 s"),
         ("nan,ok", "gave nan"),
     ],
 )

@@ -97,7 +97,9 @@ def _in_regimes(
     for row in rows:
         if isinstance(row, BadRow) or not labels or row.regime in labels:
             yield row
-        elif not row.is_missing:
+        elif row.is_missing:
+            omissions.unanswered += 1
+        else:
             omissions.left_out += 1
 
 
@@ -107,7 +109,9 @@ def _in_scope(
     for row in rows:
         if isinstance(row, BadRow) or not scope.is_too_large(terms.function, row.arguments):
             yield row
-        elif not row.is_missing:
+        elif row.is_missing:
+            omissions.unanswered += 1
+        else:
             omissions.too_large += 1
 
 

@@ -1,5 +1,6 @@
 """The failures of an earlier report, which no longer fail a run."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from exactbound.declarations.definitions import Definition
@@ -12,6 +13,8 @@ from exactbound.testing.auditor.judging import Failure
 from exactbound.testing.calls import Arguments, call_text
 
 _AGAIN = "make it again with audit --json"
+_TERMS = ("rtol", "atol", "dtype")
+_UNJUDGED = {"missing": "had no result", "skipped": "were skipped; raise --max-stalls to judge them"}
 
 
 class KnownFailures:
@@ -30,7 +33,11 @@ class KnownFailures:
                 arguments, kinds = self._read(failure)
             except (InvalidInput, KeyError, TypeError, ValueError):
                 raise InvalidInput(f"{self.source}: entry {number} of failures[] cannot be read; {_AGAIN}") from None
-            self._kinds.setdefault(arguments, set()).update(kinds)
+            # A result that was missing says nothing of the code, and must not excuse what it gives later.
+            if "missing" not in kinds:
+                self._kinds.setdefault(arguments, set()).update(kinds)
+        self._terms = {key: report[key] for key in _TERMS if key in report}
+        self._unjudged = {key: read_count(f"{self.source}: {key!r}", report.get(key, 0)) for key in _UNJUDGED}
         self._still_fails: dict[Arguments, bool] = {}
 
     def _listed(self, report: Any) -> list[Any]:
@@ -60,18 +67,24 @@ class KnownFailures:
                 read_whole(parameter.name, text, None).as_integer_ratio()[0] if is_count else float(text)
             )
         self._function.read(values)
-        return tuple(values.values()), {kind for kind in ("unsafe", "missing") if failure.get(kind) is True}
+        kinds = {kind for kind in ("unsafe", "missing") if failure.get(kind) is True}
+        return tuple(values.values()), kinds | ({"no answer"} if failure.get("result") is None else set())
 
     def meet(self, arguments: Arguments, *, fails: bool) -> None:
         if arguments in self._kinds:
             self._still_fails[arguments] = fails or self._still_fails.get(arguments, False)
 
-    def covers(self, failure: Failure) -> bool:
-        """A known failure is new again if it has become unsafe, or if its result has gone missing."""
+    def covers(self, failure: Failure, *, allows_safe: bool) -> bool:
+        """A known failure is new again if it has become unsafe, or if its result is missing.
+
+        Where the run `allows_safe` misses anyway, one of those excuses nothing.
+        """
         kinds = self._kinds.get(tuple(failure.arguments.values()))
-        if kinds is None:
+        if kinds is None or failure.missing:
             return False
-        return ("unsafe" in kinds or not failure.unsafe) and ("missing" in kinds or not failure.missing)
+        if failure.unsafe:
+            return "unsafe" in kinds
+        return bool(kinds) or not allows_safe or failure.result is not None
 
     @property
     def fixed(self) -> tuple[str, ...]:
@@ -80,6 +93,17 @@ class KnownFailures:
         passing = (arguments for arguments, fails in self._still_fails.items() if not fails)
         return tuple(call_text(name, dict(zip(names, arguments, strict=True))) for arguments in passing)
 
-    def notes(self) -> list[str]:
-        unmet = len(self._kinds) - len(self._still_fails)
-        return [f"{self.source}: {unmet} of its failures are not among the cases judged"] if unmet else []
+    def notes(self, terms: Mapping[str, str | None]) -> list[str]:
+        """`terms` has this run's tolerances and type."""
+        notes = [
+            f"no failure is known for {count} cases that {_UNJUDGED[key]}"
+            for key, count in self._unjudged.items()
+            if count
+        ]
+        if unmet := len(self._kinds) - len(self._still_fails):
+            notes.append(f"{unmet} of its failures are not among the cases judged")
+        if others := [key for key, value in self._terms.items() if value != terms[key]]:
+            notes.append(
+                f"it was made with another {' and '.join(others)}, so it may excuse more or less than you mean"
+            )
+        return [f"{self.source}: {note}" for note in notes]

@@ -21,8 +21,8 @@ class Ledger:
     tallies: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
     log: FailureLog = field(default_factory=FailureLog)
 
-    def add(self, regime: str, arguments: Arguments, tally: Tally) -> None:
-        """`tally` is that of one case."""
+    def add(self, regime: str, arguments: Arguments, tally: Tally) -> Tally:
+        """`tally` is that of one case. It comes back with its failure weighed."""
         if self.known is not None:
             self.known.meet(arguments, fails=bool(tally.failed))
         if tally.failed:
@@ -30,9 +30,11 @@ class Ledger:
             self.log.add(failure)
             tally = replace(tally, worst=[failure], known=int(failure.known), blocking=int(failure.blocking))
         self.tallies[regime].add(tally, self.keep)
+        return tally
 
     def _weighed(self, failure: Failure) -> Failure:
-        known = self.known is not None and self.known.covers(failure)
+        allows_safe = self.fail_on == "unsafe"
+        known = self.known is not None and self.known.covers(failure, allows_safe=allows_safe)
         # What is no number is no safe bound either.
         is_safe = failure.result is not None and not failure.unsafe
-        return replace(failure, known=known, blocking=not known and not (self.fail_on == "unsafe" and is_safe))
+        return replace(failure, known=known, blocking=not known and not (allows_safe and is_safe))

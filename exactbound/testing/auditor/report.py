@@ -213,6 +213,8 @@ class AuditReport:
         lines = []
         if self.seed is None and self._vectors is None:
             lines.append(f"Rows judged: {self.cases}. Without --vectors, a row that the file lacks goes unnoticed.")
+        elif omissions.unanswered:
+            lines.append(f"Vectors with no result that are left out, by their regime or size: {omissions.unanswered}.")
         elif self._vectors is not None and not self.missing:
             lines.append(f"No result is missing for the vectors in {self._vectors}.")
         if function.side is not None and self.failed < self.cases:

@@ -28,7 +28,9 @@ _MAX_TEXT = 200
 _MAX_LISTED = 1000
 _MAX_IN_MESSAGE = 10
 _SAMPLE_BYTES = 1 << 16
-_NO_ANSWER = re.compile(r"(raised|hung)\b[ :]*(.*)", re.IGNORECASE)
+_NO_ANSWER = re.compile(
+    r"(raised|hung|crash(?:ed)?|abort(?:ed)?|error|exception|timeout|timed out)(?![a-z])[ :_]*(.*)", re.IGNORECASE
+)
 
 
 class Result(NamedTuple):
@@ -55,6 +57,7 @@ class Omissions:
 
     left_out: int = 0  # by the choice of regimes
     too_large: int = 0  # for the greatest number of examples
+    unanswered: int = 0  # vectors with no row, which those two choices would have left out
     not_judged: int = 0
     bad_rows: list[BadRow] = field(default_factory=list)  # the first of those not judged
     first_invalid: BadRow | None = None

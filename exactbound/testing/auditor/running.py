@@ -208,10 +208,10 @@ def _audit_code(
                 ledger.tallies[regime].skipped += 1
                 continue
             answer, is_costly = subject.reply(arguments)
-            if is_costly:
-                stalls.add(regime, arguments, answered=not isinstance(answer, str))
             tally = judge.tally(regime, arguments, truth, floats, answer, subject.line(arguments))
-            ledger.add(regime, arguments, tally)
+            # A known stall skips nothing, or the run could pass with cases unjudged.
+            if not ledger.add(regime, arguments, tally).known and is_costly:
+                stalls.add(regime, arguments, answered=not isinstance(answer, str))
     notes = []
     if skipped := sum(tally.skipped for tally in ledger.tallies.values()):
         which = " with counts as large as theirs," if takes_counts(function) else ""

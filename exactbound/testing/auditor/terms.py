@@ -144,7 +144,7 @@ class Terms:
             fixed=() if ledger.known is None else ledger.known.fixed,
             dtype=scope.dtype.name,
             max_examples=scope.max_examples,
-            atol=None if self.atol is None else self.atol.text,
+            atol=self._atol_text,
             fail_on=self.fail_on,
             _omissions=omissions or Omissions(),
             _log=ledger.log,
@@ -152,11 +152,16 @@ class Terms:
             _known_failures=None if ledger.known is None else ledger.known.source,
         )
 
+    @property
+    def _atol_text(self) -> str | None:
+        return None if self.atol is None else self.atol.text
+
     def _rtol(self, dtype: Dtype) -> _Tolerance:
         return self.rtol or _Tolerance.read(self.name("rtol"), dtype.rtol)
 
     def _notes(self, ledger: Ledger, scope: Scope, total: Tally) -> list[str]:
-        notes = [] if ledger.known is None else ledger.known.notes()
+        terms = {"rtol": self._rtol(scope.dtype).text, "atol": self._atol_text, "dtype": scope.dtype.name}
+        notes = [] if ledger.known is None else ledger.known.notes(terms)
         is_narrow = total.long_answers >= _TELLING_ANSWERS and not total.has_double
         if self.dtype is None and scope.dtype == FLOAT64 and total.failed and is_narrow:
             notes.append(
