@@ -10,11 +10,12 @@ from random import Random
 
 import numpy as np
 import pytest
-from flint import arb
+from flint import arb, ctx
 
 import exactbound
 from exactbound import Undecided
 from exactbound.bounds import anytime, catoni
+from exactbound.distributions.beta import recipes as beta
 from exactbound.distributions.binomial import exact as exact_tails
 from exactbound.distributions.binomial import p_values, xi
 from exactbound.distributions.binomial import recipes as tails
@@ -30,7 +31,7 @@ from exactbound.numerics.rational import HALF, ONE, ZERO, Rational, rational
 from exactbound.numerics.real import INFINITY, MINUS_INFINITY, Infinite, Real
 from exactbound.numerics.span import OutsideDomain
 from exactbound.results.enclosure import enclosure
-from stress import oracles
+from stress import betas, oracles
 from stress.oracles import ball
 from tests.spans import answered, ball_ends
 
@@ -196,6 +197,19 @@ def upper_limit(k, m, level):
     return last_true(lambda p: k >= m or not tail(k, m, p) < level, arb(0))
 
 
+def beta_tail(x, a, b):
+    if not (are_probabilities(x) and 0 < a < INF and 0 < b < INF):
+        return NAN
+    with ctx.workprec(200):
+        return betas.tails(a, b, x, 1 - x, 100)[0]
+
+
+def beta_quantile(level, a, b):
+    if level in (0, 1) or beta_tail(level, a, b).is_nan():
+        return level + 0 * beta_tail(level, a, b)
+    return last_true(lambda x: not beta_tail(x, a, b) > level, arb(0))
+
+
 def masses(pairs):
     valid = all(x > 0 and x.is_finite() for pair in pairs for x in pair)
     return sum((b - a - a * (b / a).log() for a, b in pairs), arb(0)) if valid else NAN
@@ -316,6 +330,10 @@ CONSTRUCTORS = {
     tails.LogChoose: ((whole, whole), log_choose),
     exact_tails.exact_monomial: ((whole, whole, fraction, fraction), monomial),
     exact_tails.exact_cdf: ((whole, whole, fraction), tail),
+    beta.cdf: ((number,) * 3, beta_tail),
+    beta.BetaTail: ((number,) * 3, beta_tail),
+    beta.quantile: ((number,) * 3, beta_quantile),
+    beta.InverseBetaTail: ((number,) * 3, beta_quantile),
     divergences.coin_divergence: (TWO_NUMBERS, coins),
     divergences.CoinDivergence: (TWO_NUMBERS, coins),
     divergences.largest_within: (TWO_NUMBERS, largest_within),
