@@ -1791,6 +1791,9 @@ def guarantee(certificate: dict[str, Any], claims: list[Claim], failure: Decimal
     return " ".join(sentences)
 
 
+Charge = tuple[str, Fraction]  # who pays, and what share of δ
+
+
 def overspent(shares: list[Fraction]) -> bool:
     """Decide whether shares add up to more than 1. An exact sum can grow with each share, so it comes last."""
     if len(shares) > 2:
@@ -1807,7 +1810,8 @@ def overspent(shares: list[Fraction]) -> bool:
     return False
 
 
-def share_problems(rows: list[Row], claims: list[Claim], simultaneous: bool) -> list[str]:
+def share_charges(rows: list[Row], claims: list[Claim], simultaneous: bool) -> tuple[list[Charge], list[str]]:
+    """Return what is paid out of δ, and the problems with the charges for bold marks."""
     charges = [(f"row {claim.index}", claim.share) for claim in claims if not claim.row.is_for_bold]
     sizes = Counter(row.group for row in rows if not row.is_difference)
     # The data also pick the groups that have claims. So where groups share δ, each pays the same, claims or none.
@@ -1822,6 +1826,11 @@ def share_problems(rows: list[Row], claims: list[Claim], simultaneous: bool) -> 
             charges.append((f"the pairs of models in the group of row {claim.index}", charge * paying_groups))
         elif charge != first_charge:
             problems.append(f"Rows {first.index} and {claim.index} decide bold marks together, but differ in charge.")
+    return charges, problems
+
+
+def share_problems(rows: list[Row], claims: list[Claim], simultaneous: bool) -> list[str]:
+    charges, problems = share_charges(rows, claims, simultaneous)
     payers: dict[str, list[Fraction]] = defaultdict(list)
     for payer, share in charges:
         payers["all rows" if simultaneous else payer].append(share)

@@ -11,7 +11,7 @@ from proofs.spot_checks import SpotCheck
 from proofs.steps import Step
 
 _TEMPLATE = Path(__file__).with_name("page_template.md")
-_KINDS = ("symbolic", "finite", "cited", "refutation", "control", "spot check")
+_KINDS = ("symbolic", "finite", "Coq", "cited", "refutation", "control", "spot check")
 
 
 def page() -> str:
@@ -30,7 +30,7 @@ def _contents(derivations: Sequence[Derivation]) -> Iterator[str]:
     yield f"| name | subject | {' | '.join(_KINDS)} |"
     yield "| --- | --- |" + " --: |" * len(_KINDS)
     for derivation in derivations:
-        counts = Counter(step.kind for step in derivation.steps)
+        counts = Counter(map(_shown_kind, derivation.steps))
         cells = " | ".join(str(counts[kind] or "") for kind in _KINDS)
         yield f"| [{derivation.name}](#{derivation.name}) | {_prose(derivation.title)} | {cells} |"
 
@@ -44,9 +44,15 @@ def _section(derivation: Derivation) -> Iterator[str]:
         yield from _step(step)
 
 
+def _shown_kind(step: Step | SpotCheck) -> str:
+    """To `python -m proofs`, which does not run Coq, such a step is still a cited one."""
+    return "Coq" if isinstance(step, Step) and step.in_coq else step.kind
+
+
 def _step(step: Step | SpotCheck) -> Iterator[str]:
-    label = "" if step.kind == "cited" else f" *({_prose(step.label)})*"
-    yield f"**{step.kind.capitalize()}.** {_prose(step.lead + step.says)}{label}"
+    kind = _shown_kind(step)
+    label = "" if kind == "cited" else f" *({_prose(step.label)})*"
+    yield f"**{kind[0].upper()}{kind[1:]}.** {_prose(step.lead + step.says)}{label}"
     for claim in step.claims:
         yield _math(rf"\text{{false:}} \quad {claim.tex}" if claim is step.false else claim.tex)
 

@@ -22,6 +22,7 @@ class Step:
     by: Sequence[Rule] = ()
     false: Claim | None = None
     is_control: bool = False
+    in_coq: str = ""  # for a cited step, the lemmas in coq/ that prove it, and how much of it
 
     @property
     def kind(self) -> Kind:
@@ -49,7 +50,7 @@ class Step:
         return {
             "symbolic": f"proved for all {values}{rules}",
             "finite": f"checked only for {values}{rules}" if values else "checked at these numbers only",
-            "cited": "taken on trust",
+            "cited": f"proved in Coq: {self.in_coq}" if self.in_coq else "taken on trust",
             "refutation": counterexample,
             "control": counterexample,
         }[self.kind]
@@ -71,8 +72,8 @@ def holds(says: str, *claims: Claim, given: Sequence[Range] = (), by: Sequence[R
     return Step(says, claims, given, by)
 
 
-def cited(says: str) -> Step:
-    return Step(says)
+def cited(says: str, *, in_coq: str = "") -> Step:
+    return Step(says, in_coq=in_coq)
 
 
 def refuted(says: str, claim: Claim, *figures: Claim, given: Sequence[Range] = ()) -> Step:

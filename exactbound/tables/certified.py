@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from exactbound.errors import warn
+from exactbound.files.identity import Identity
 from exactbound.files.images import image_format
 from exactbound.files.source import FilePath
 from exactbound.files.table import Caution
@@ -21,7 +22,7 @@ from exactbound.tables.rendering.frame import frame
 from exactbound.tables.rendering.latex import latex, tabular
 from exactbound.tables.rendering.notebook import html_table
 from exactbound.tables.rendering.plot import figure, image
-from exactbound.tables.saving import Identity, check_targets
+from exactbound.tables.saving import check_targets
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -8,6 +8,7 @@ from typing import Any
 
 from exactbound.bounds.difference import DIFFERENCE, mcnemar_pvalue
 from exactbound.errors import InvalidInput, warn
+from exactbound.files.identity import identity_of_input
 from exactbound.files.number_text import read_mark
 from exactbound.files.source import FilePath
 from exactbound.files.table import Caution
@@ -20,7 +21,6 @@ from exactbound.tables.computing import Display, delta_text
 from exactbound.tables.differences import paired_claim
 from exactbound.tables.reading.examples import pairs
 from exactbound.tables.reading.examples.roles import read_choices
-from exactbound.tables.saving import identity_of_input
 
 _SIDES: tuple[Side, Side] = ("lower", "upper")
 

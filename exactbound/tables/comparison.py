@@ -9,6 +9,7 @@ from typing import Any, Literal
 from exactbound import __version__
 from exactbound.bounds.difference import DIFFERENCE
 from exactbound.declarations.theorems import counted
+from exactbound.files.identity import Identity
 from exactbound.files.source import FilePath
 from exactbound.files.writer import writing_together
 from exactbound.inputs import DIGITS, read_delta
@@ -18,7 +19,7 @@ from exactbound.tables.certificate import claim_fields, difference_fields
 from exactbound.tables.model import Claim, Disagreements
 from exactbound.tables.rendering.notebook import html_sentences
 from exactbound.tables.rendering.records import json_lines
-from exactbound.tables.saving import Identity, check_targets
+from exactbound.tables.saving import check_targets
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -47,7 +47,10 @@ STEPS = [
         by=[logarithms],
     ),
     cited("So each is at least U at its level. Theorem 3.3 gives the first two corollaries."),
-    cited("The union bound: the levels δ·P add up to at most δ. That gives Theorem 4.1 and Corollary 4.2."),
+    cited(
+        "The union bound: the levels δ·P add up to at most δ. That gives Theorem 4.1 and Corollary 4.2.",
+        in_coq="Theorems.occam_upper, for Theorem 4.1 but not the corollary",
+    ),
     SpotCheck(
         "binomial_upper, method chernoff",
         exp(-m * KL(k / m, x)) == delta,

@@ -46,7 +46,10 @@ STEPS = [
         b(k, m, p) == b(m - k, m, 1 - p),
         given=[whole(k, 0), whole(m, k), any_p],
     ),
-    cited("Adding these up, Pr[X ≥ k] = B(m − k, m, 1 − p). So L(k, m, δ) = 1 − U(m − k, m, δ)."),
+    cited(
+        "Adding these up, Pr[X ≥ k] = B(m − k, m, 1 − p). So L(k, m, δ) = 1 − U(m − k, m, δ).",
+        in_coq="TestSet.errors_at_least",
+    ),
     *with_control(
         holds("That sum, directly.", total(b(i, m, p), i, k, m) == B(m - k, m, 1 - p), given=[*small_counts, any_p]),
         "The same for Pr[X > k].",
@@ -54,7 +57,8 @@ STEPS = [
     ),
     cited(
         "Theorem 3.3: the bound fails just when B(X, m, p) < δ, and a distribution function, taken at its own "
-        "random variable, is below δ with probability at most δ. Theorem 3.8 follows by the symmetry."
+        "random variable, is below δ with probability at most δ. Theorem 3.8 follows by the symmetry.",
+        in_coq="Theorems.test_set_upper and Theorems.test_set_lower",
     ),
     SpotCheck("binomial_pmf", x == b(k, m, p), [*counts, any_p], binomial_pmf),
     SpotCheck("binomial_cdf", x == integral(beta_density, t, p, 1), [*counts, any_p], binomial_cdf),

@@ -22,13 +22,16 @@ f = define("f", (lam,), lam * (k / m) + ln(one_coin))
 best = let("λ*", ln(p * (1 - k / m) / (k / m * (1 - p))))
 
 STEPS = [
-    cited("Markov's inequality: for λ > 0, B(k, m, p) ≤ exp(λk)·E exp(−λX), where X counts the errors."),
+    cited(
+        "Markov's inequality: for λ > 0, B(k, m, p) ≤ exp(λk)·E exp(−λX), where X counts the errors.",
+        in_coq="Chernoff.tail_by_moment, with the power below; Theorems.chernoff is the whole lemma",
+    ),
     holds(
         "The moment generating function of one coin.",
         total(b(j, 1, p) * exp(-lam * j), j, 0, 1) == one_coin,
         given=[any_p, real(lam)],
     ),
-    cited("By independence, that of m coins is its m-th power."),
+    cited("By independence, that of m coins is its m-th power.", in_coq="Chernoff.tail_by_moment"),
     holds(
         "That power, directly.",
         total(b(j, m, p) * exp(-lam * j), j, 0, m) == one_coin**m,

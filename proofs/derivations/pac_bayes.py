@@ -47,7 +47,10 @@ STEPS = [
         "The cross-entropy alone is jointly convex, as the printed proof needs.",
         at(d(KL(q + t * u, p + t * v) + H(q + t * u), t, 2), t, 0) >= 0,
     ),
-    cited("Jensen's inequality, with limits at the edges: the mean of KL over Q is at least KL of the means."),
+    cited(
+        "Jensen's inequality, with limits at the edges: the mean of KL over Q is at least KL of the means.",
+        in_coq="Divergence.kl_convex",
+    ),
     *with_control(
         holds(
             "The change of measure, at one classifier. With w = 1/b, and Z its mean under P, G = P·w/Z sums to 1.",
@@ -65,7 +68,8 @@ STEPS = [
     ),
     cited(
         "Sum over the classifiers: the mean of ln w over Q is at most KL(Q‖P) + ln Z. Lemma 5.3 bounds the left "
-        "side and Lemma 5.2 bounds Z, which is Theorem 5.1. With w = exp(m·KL) the constant is ξ(m)."
+        "side and Lemma 5.2 bounds Z, which is Theorem 5.1. With w = exp(m·KL) the constant is ξ(m).",
+        in_coq="Divergence.change_of_measure and Theorems.pac_bayes, with w = exp(m·KL)",
     ),
     SpotCheck(
         "discrete_kl of (q, 1 − q) from (p, 1 − p)",

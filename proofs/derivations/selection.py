@@ -15,7 +15,8 @@ from proofs.steps import cited, holds, with_control
 STEPS = [
     cited(
         "No candidate depends on the test set, so by Theorem 3.3 the bound of each fails with a chance of at most its "
-        "level. A candidate that was tuned on the test scores does depend on it."
+        "level. A candidate that was tuned on the test scores does depend on it.",
+        in_coq="Theorems.test_set_upper",
     ),
     *with_control(
         holds("The levels add up to δ.", total(delta / n, j, 1, n) <= delta, given=[whole(n, 1), any_delta]),
@@ -24,7 +25,8 @@ STEPS = [
     ),
     cited(
         "By the union bound, all n bounds hold together except with the chance δ, however the candidates' errors "
-        "depend on each other. So that of the one selected holds, by whatever rule it was picked."
+        "depend on each other. So that of the one selected holds, by whatever rule it was picked.",
+        in_coq="Theorems.occam_upper",
     ),
     SpotCheck(
         "occam_upper with the prior 1/n",

@@ -24,7 +24,10 @@ STEPS = [
         ceiling(s) * (1 - t) <= ceiling(s + t),
         given=[at_least(s, 0), between(t, 0, 1, "[]")],
     ),
-    cited("By induction on the number of events, ∏(1 − δ·P) ≤ h(δ·ΣP), which is h(δ) when ΣP = 1. Less mass scales δ."),
+    cited(
+        "By induction on the number of events, ∏(1 − δ·P) ≤ h(δ·ΣP), which is h(δ) when ΣP = 1. Less mass scales δ.",
+        in_coq="Tightness.all_miss and Theorems.occam_tightness, for the problem built",
+    ),
     holds("That leaves more than δ − δ² for the union.", 1 - ceiling(delta) > delta - delta**2, given=[any_delta]),
     *with_control(
         holds(
@@ -44,7 +47,9 @@ STEPS = [
         "The same with S′ = S counted.",
         total(choose(m, n) * level(n), n, 0, m) == delta,
     ),
-    cited("The union bound gives Theorem 6.1. At S′ = S the bound is 1, which cannot fail."),
+    cited(
+        "The union bound gives Theorem 6.1. At S′ = S the bound is 1, which cannot fail.", in_coq="Theorems.compression"
+    ),
     SpotCheck(
         "occam_upper",
         B(k, m, x) == delta * prior,

@@ -40,7 +40,10 @@ STEPS = [
     ),
     refuted("It fails for some classifier at the rate δ − δ².", rate >= target, rounds_to(rate, "8.81732748e-5")),
     holds("The two bounds at 10 errors.", rounds_to(bound(10, 100, 10, tenth), "0.2736"), rounds_to(error, "0.1913")),
-    cited("The theorem holds with ξ(m) for m + 1. So as printed it fails with probability at most δ·ξ(m)/(m + 1)."),
+    cited(
+        "The theorem holds with ξ(m) for m + 1. So as printed it fails with probability at most δ·ξ(m)/(m + 1).",
+        in_coq="PacBayes.pac_bayes_with, for the first sentence",
+    ),
     refuted(
         "That leaves room for some other problem to reach δ − δ².",
         tenth * xi(100) / 101 >= target,

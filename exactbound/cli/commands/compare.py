@@ -79,8 +79,9 @@ def compare(
     Example: exactbound compare --counts 200 300 10000 --places 4
     """
     from exactbound import tables
+    from exactbound.files.identity import identity_of_input
     from exactbound.files.writer import writing_together
-    from exactbound.tables.saving import check_targets, identity_of_input
+    from exactbound.tables.saving import check_targets
 
     files = files or []
     if len(files) not in ((1, 2) if counts is None else (0,)):

@@ -78,8 +78,9 @@ class Destination:
         sources: Sequence[str] = (),
     ) -> "Destination":
         """Refuses a destination that cannot be written, or that is one of the input files `sources`."""
+        from exactbound.files.identity import identity_of_input
         from exactbound.tables.certified import format_for
-        from exactbound.tables.saving import check_targets, identity_of_input
+        from exactbound.tables.saving import check_targets
 
         if as_json and format not in (None, "json"):
             raise InvalidInput(f"give --json or --format {format}, not both")

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from exactbound.errors import InvalidInput
 from exactbound.files import Table
+from exactbound.files.identity import Identity, identity_of_input
 from exactbound.files.table import Caution, check_rows, listed, quoted
 from exactbound.inputs import refusal
 from exactbound.tables.model import Entry, Group
@@ -23,7 +24,6 @@ from exactbound.tables.reading.request import Request
 from exactbound.tables.reading.sources import MAX_ROWS
 from exactbound.tables.reading.stems import FileResults, stems_of, with_datasets
 from exactbound.tables.reading.summaries import read_summary
-from exactbound.tables.saving import Identity, identity_of_input
 
 
 class Gathered(NamedTuple):

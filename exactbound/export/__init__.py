@@ -1,0 +1,1 @@
+"""Writes a certificate as a file for a proof assistant. See docs/coq.md."""

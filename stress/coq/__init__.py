@@ -1,0 +1,1 @@
+"""Runs Coq on the development and on exported tables. See docs/coq.md."""
