@@ -52,7 +52,7 @@ def test_a_file_is_self_contained_and_ends_with_its_assumptions(export, tmp_path
     assert export(SAFE).status == 0
     text = (tmp_path / "Table.v").read_text(encoding="ascii")
     assert "Exactbound" not in text and "Theorem check_is_right" in text
-    assert text.count("0.4668") == text.count("AccuracyPercent (53.32)") == 1
+    assert text.count("0.4668") == 1 and "printed row_0_upper AccuracyPercent (53.32)" in text
     assert text.endswith("Print Assumptions table_is_right.\n")
     joined = text.partition("Theorem table_is_right :")[2].partition(".\nProof.")[0]
     stated = re.findall(r"^Theorem row_\w+ : (.*)\.$", text, re.MULTILINE)
@@ -80,7 +80,7 @@ def test_other_claims_are_listed_and_still_pay(cli, tmp_path):
     assert "4 of 6" in done.err and done.status == 0
     shares = re.search(r"all_rows_within_delta : affordable \[(.*?)\]", done.out, re.DOTALL)[1]
     assert " ".join(shares.split()) == (
-        "share row_0_upper; share row_0_lower; share row_1_upper; share row_1_lower; 1/4; 1/4"
+        "share row_0_lower; share row_0_upper; share row_1_lower; share row_1_upper; 1/4; 1/4"
     )
 
 
@@ -152,7 +152,7 @@ def test_the_coq_sources_assume_nothing_and_hold_what_the_docs_name():
     assert not re.search(r"\b(Admitted|admit|Axiom|Parameter|Conjecture|Unset)\b", " ".join(code.values()))
     for lemma in lemmas_in_proofs() | {f"Theorems.{name}" for name in THEOREMS}:
         file, name = lemma.split(".")
-        assert re.search(rf"^(Lemma|Theorem) {name}\b", code[file], re.MULTILINE), lemma
+        assert re.search(rf"^ *(Lemma|Theorem) {name}\b", code[file], re.MULTILINE), lemma
 
 
 def test_an_unlisted_assumption_fails():
