@@ -2,7 +2,6 @@
 
 import os
 import re
-import textwrap
 from collections import defaultdict
 from dataclasses import dataclass
 from importlib import resources
@@ -29,6 +28,7 @@ LIBRARY = ("Binomial", "Claims", "Sums", "Arithmetic", "Checker")
 TABLE_HEADING = "(** * The table *)"
 FINAL_THEOREM = "table_is_right"
 
+_LONGEST_CHAIN = 32
 _OWN_IMPORT = re.compile(r"^From Exactbound Require .*\n", re.MULTILINE)
 _FORMS = {("error", True): "ErrorPercent", ("accuracy", False): "Accuracy", ("accuracy", True): "AccuracyPercent"}
 
@@ -156,16 +156,26 @@ def _share_theorems(rows: list[Row], claims: list[Claim], simultaneous: bool) ->
         charges, _ = share_charges(rows, [claim for claim in claims if not _is_covered(claim)], simultaneous)
         payers["all_rows"] += [coq_text.fraction(share) for _, share in charges]
     return [
-        _Theorem(f"{payer}_within_delta", f"affordable [{_filled(shares, ';')}]%Q", "check_shares_is_right")
+        _Theorem(f"{payer}_within_delta", f"affordable [{_listed(shares)}]%Q", "check_shares_is_right")
         for payer, shares in payers.items()
     ]
 
 
 def _joined(theorems: list[_Theorem]) -> str:
-    statements = " /\\\n  ".join(theorem.statement for theorem in theorems)
-    steps = "".join(f"\n  split; [exact {theorem.name} |]." for theorem in theorems[:-1])
-    return f"Theorem {FINAL_THEOREM} :\n  {statements}.\nProof.{steps}\n  exact {theorems[-1].name}.\nQed."
+    statement, proof = _conjunction(theorems)
+    return f"Theorem {FINAL_THEOREM} :\n  {statement}.\nProof. exact\n  ({proof}).\nQed."
 
 
-def _filled(items: list[str], separator: str) -> str:
-    return "\n  ".join(textwrap.wrap(f"{separator} ".join(items), coq_text.WIDTH - 50, break_long_words=False))
+def _conjunction(theorems: list[_Theorem]) -> tuple[str, str]:
+    """Return a statement and its proof. Coq takes quadratic time for one long chain, so a long one is halved."""
+    if len(theorems) == 1:
+        return theorems[0].statement, theorems[0].name
+    cut = len(theorems) // 2 if len(theorems) > _LONGEST_CHAIN else 1
+    (first, first_proof), (rest, rest_proof) = _conjunction(theorems[:cut]), _conjunction(theorems[cut:])
+    if cut > 1:
+        first, first_proof = f"({first})", f"({first_proof})"
+    return f"{first} /\\\n  {rest}", f"conj {first_proof}\n  ({rest_proof})"
+
+
+def _listed(items: list[str]) -> str:
+    return ";\n  ".join("; ".join(items[start : start + 3]) for start in range(0, len(items), 3))

@@ -7,7 +7,7 @@ from fractions import Fraction
 from exactbound.errors import LimitExceeded
 from exactbound.verify import DECIMAL, MAX_CHARACTERS, POWER, Number
 
-WIDTH = 120
+_WIDTH = 120
 
 # A star could open or close a comment, and inside one a quotation mark opens a string.
 _UNSAFE_IN_COMMENT = re.compile(r'[^ -~]|[*"]')
@@ -15,7 +15,7 @@ _UNSAFE_IN_COMMENT = re.compile(r'[^ -~]|[*"]')
 
 def comment(text: str) -> str:
     plain = _UNSAFE_IN_COMMENT.sub(lambda match: _escaped(match[0]), text)
-    return "(* " + "\n   ".join(textwrap.wrap(plain, WIDTH - 6, break_on_hyphens=False)) + " *)"
+    return "(* " + "\n   ".join(textwrap.wrap(plain, _WIDTH - 6, break_on_hyphens=False)) + " *)"
 
 
 def _escaped(character: str) -> str:

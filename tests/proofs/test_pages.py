@@ -29,7 +29,7 @@ def test_the_page_is_not_stale(capsys):
 def test_every_path_that_the_pages_mention_exists():
     # Markdown escapes an underscore, as in kl\_root.py.
     text = (read("proofs.md") + read("errata.md")).replace("\\_", "_").replace("../", "")
-    paths = set(re.findall(r"[\w/]+\.py\b|\b(?:exactbound|proofs|scripts)/[\w/]*\w(?:\.\w+)?", text))
+    paths = set(re.findall(r"[\w/]+\.py\b|\b(?:exactbound|proofs|scripts)/[\w/-]*\w(?:\.\w+)?", text))
     assert [path for path in sorted(paths) if not (DOCS.parent / path).exists()] == []
     assert any(path.startswith("exactbound/") for path in paths)
 

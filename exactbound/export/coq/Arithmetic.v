@@ -93,7 +93,9 @@ Module Intervals.
 
   Lemma logarithm_holds bits a x : holds (of_bits bits) a x -> holds (of_bits bits) (logarithm bits a) (ln x).
   Proof.
-    intro H. apply (encloses_if_defined _ _ _ (I.ln_correct _ _ _ H)). simpl. unfold Xln'. destruct is_positive; auto.
+    intro H. apply (encloses_if_defined (I.ln (F.PtoP bits) a) (ln x) (Xln (Xreal x))).
+    - exact (I.ln_correct (F.PtoP bits) a (Xreal x) H).
+    - simpl. unfold Xln'. destruct is_positive; auto.
   Qed.
 End Intervals.
 
