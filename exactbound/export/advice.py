@@ -48,8 +48,8 @@ def advise(claim: Claim) -> Advice:
             k = _count(claim)
             return Advice(None, k, claim.row.examples - k - 1)
     raise LimitExceeded(
-        "its value ties with its bound, and the exact sum would take Coq more than minutes; the limit is about "
-        "10,000 examples for a value of a few digits"
+        "its value ties with its bound to about 2,000 digits, and the exact sum would take Coq more than minutes; "
+        "the limit is about 50,000 for the examples times the value's decimal places"
     )
 
 

@@ -68,6 +68,8 @@ def coq_file(certificate: Any) -> CoqFile:
         except LimitExceeded as limit:
             raise LimitExceeded(f"cannot export the {claim.side} bound of rows[{claim.index}]: {limit}") from None
         heading = comment(f"rows[{claim.index}] {claim.row.label}")
+        if not coq_text.is_written_out(claim.value):
+            heading += "\n" + comment("With such an exponent, no theorem converts it to an accuracy or a percentage.")
         parts.append("\n".join([heading, definition, *(theorem.text() for theorem in own)]))
         theorems_of_claims += own
     shares = _share_theorems(rows, claims, certificate["simultaneous"])
@@ -134,7 +136,6 @@ def _claim_theorems(claim: Claim, display: dict[str, Any]) -> list[_Theorem]:
     method = "Fractions" if advice.bits is None else f"(Floats {advice.bits})"
     theorems = [_Theorem(f"{name}_is_safe", f"safe {name}", f"(check_is_right {method} {advice.below} {advice.above})")]
     form = _FORMS.get((display["quantity"], display["percent"]))
-    # A table prints a value with a vast exponent as it is, or as 1 minus it.
     if form and coq_text.is_written_out(claim.value):
         digits = shown_value(claim, display["quantity"], display["percent"]).removesuffix("%")
         theorems.append(_Theorem(f"{name}_is_printed", f"printed {name} {form} ({digits})", "check_printed_is_right"))

@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
 
+from exactbound.export import coq_text
 from exactbound.export.coq_file import TABLE_HEADING
+from exactbound.verify import read_number
 from stress.coq.certificates import EDGES, TIES, certificate_of, seeded
 from stress.coq.compiler import TABLE_AXIOMS, CheckFailed, check_assumptions, compiled, coqc
 from stress.coq.development import ROOT
@@ -29,9 +31,22 @@ def exported(certificate: Path) -> Path:
 
 def check_hard_claims(folder: Path, count: int, seed: int) -> str:
     certificate = folder / "Hard.json"
-    certificate.write_text(json.dumps(certificate_of([*TIES, *EDGES, *seeded(count, seed)])))
-    check_assumptions(compiled(exported(certificate)), TABLE_AXIOMS)
-    return f"Coq accepts {len(TIES)} ties, {len(EDGES)} edges and {count} seeded claims, under odd names."
+    tight = [*TIES, *seeded(count, seed)]
+    certificate.write_text(json.dumps(certificate_of([*tight, *EDGES])))
+    file = exported(certificate)
+    text = file.read_text()
+    file.write_text(text + "".join(_refusal(text, row, claim) for row, (_, claim) in enumerate(tight)))
+    check_assumptions(compiled(file), TABLE_AXIOMS)
+    return f"Coq accepts {len(TIES)} ties, {len(EDGES)} edges and {count} seeded claims, and no tighter values."
+
+
+def _refusal(text: str, row: int, claim: dict[str, str]) -> str:
+    """A goal that the checker refuses the next value. It would fail if the export had weakened the claim."""
+    name = f"row_{row}_{claim['side']}"
+    record, advice = re.findall(rf"Definition {name} := (.*?\|}}).*?check_is_right (.*?)\)\. ", text, re.DOTALL)[0]
+    tighter = read_number(name, _next(claim["value"], -1 if claim["side"] == "upper" else 1))
+    record = re.sub("value := .*?;", f"value := {coq_text.number(tighter)};", record)
+    return f"Goal check {advice} {record} = false.\nProof. vm_compute. reflexivity. Qed.\n"
 
 
 def check_table(folder: Path) -> str:
@@ -62,9 +77,12 @@ def _falsified(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _moved(text: str, claim: re.Match[str], group: int, units: int) -> str:
-    number = Decimal(claim[group])
-    moved = number + Decimal(units).scaleb(int(number.as_tuple().exponent))
-    return text[: claim.start(group)] + str(moved) + text[claim.end(group) :]
+    return text[: claim.start(group)] + _next(claim[group], units) + text[claim.end(group) :]
+
+
+def _next(value: str, units: int) -> str:
+    number = read_number("a value", value)
+    return str(Decimal(f"{number.coefficient + units}e{number.exponent}"))
 
 
 def _check_rejected(file: Path, theorem: str) -> None:

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from fractions import Fraction
+from itertools import accumulate
 from pathlib import Path
 
 import pytest
@@ -70,6 +71,33 @@ def test_a_name_changes_only_comments(name, field):
         return without_comments(coq_file(certificate).text.encode("ascii").decode())
 
     assert code(name) == code("plain")
+
+
+@pytest.mark.parametrize(
+    ("prior", "written"),
+    [
+        ({}, "Holdout"),
+        ({"prior": "1/3"}, "Prior (1/3)"),
+        ({"prior": "2^-1100"}, "Prior (scaled 1 2 (-1100))"),
+        ({"prior": "2.5E-5000"}, "Prior (scaled (2.5) 10 (-5000))"),
+        ({"bits": "12.5"}, "Bits (25/2)"),
+        ({"nats": "7"}, "Nats (7)"),
+    ],
+)
+def test_a_claim_is_written_with_all_of_its_inputs(prior, written):
+    row, claim = single("lower", "0.0000", 38, 100, "0.05", **prior)
+    text = coq_file(certificate_of([(row | {"errors": [38, 41]}, claim | {"share": "0.25"})])).text
+    assert " ".join(re.search(r"Definition row_0_lower := (.*?\|})", text, re.DOTALL)[1].split()) == (
+        "{| side := Lower; value := 0.0000; examples := 100; fewest := 38; most := 41; "
+        f"delta := 0.05; share := 1/4; prior := {written} |}}"
+    )
+
+
+def test_a_long_table_is_joined_in_short_chains():
+    text = coq_file(certificate_of([single("upper", "1", 1, 1, "0.05")] * 300)).text
+    proof = text.partition("Proof. exact\n")[2].partition("Qed.")[0]
+    assert len(set(re.findall(r"row_\w+", proof))) == 900
+    assert max(accumulate(1 if bracket == "(" else -1 for bracket in re.findall("[()]", proof))) < 40
 
 
 def test_other_claims_are_listed_and_still_pay(cli, tmp_path):
