@@ -9,7 +9,7 @@ from exactbound.errors import InvalidInput, LimitExceeded, Undecided
 from exactbound.results import elementary as math
 from exactbound.results.enclosure import Bound, Enclosure, Interval
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Bound",

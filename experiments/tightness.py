@@ -1,4 +1,4 @@
-"""The Occam problem at four deltas for docs/tightness.md, and the images of docs/worst-case.md."""
+"""The Occam problem at four deltas for docs/rules/simulations.md, and the images of docs/rules/worst-case.md."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""Decides what a written or computed rate stands for. docs/rates.md gives the rules and their reasons."""
+"""Decides what a written or computed rate stands for. docs/rules/rates.md gives the rules and their reasons."""
 
 from __future__ import annotations
 

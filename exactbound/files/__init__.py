@@ -1,4 +1,4 @@
-"""Reads users' tables as rows of text, and writes files whole or not at all. See docs/files.md."""
+"""Reads users' tables as rows of text, and writes files whole or not at all. See docs/formats/files.md."""
 
 from exactbound.files.number_lists import read_numbers
 from exactbound.files.number_text import column_numbers

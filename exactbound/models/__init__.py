@@ -1,4 +1,4 @@
-"""Bounds for scikit-learn classifiers. docs/models.md says what each assumes."""
+"""Bounds for scikit-learn classifiers. docs/rules/models.md says what each assumes."""
 
 from exactbound.errors import MissingExtra
 

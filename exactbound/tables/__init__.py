@@ -1,4 +1,4 @@
-"""Tables of bounds in which every printed digit is safe, and their certificates. See docs/tables.md."""
+"""Tables of bounds in which every printed digit is safe, and their certificates. See docs/rules/tables.md."""
 
 from exactbound.tables.certified import CertifiedTable
 from exactbound.tables.comparing import compare

@@ -1,4 +1,4 @@
-"""Compares the models of each group: with a baseline, and with one another. docs/papers.md has the rules."""
+"""Compares the models of each group: with a baseline, and with one another. docs/rules/papers.md has the rules."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

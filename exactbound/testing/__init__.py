@@ -1,4 +1,4 @@
-"""Test vectors, an audit of other implementations, and assertions for their tests. See docs/testing.md."""
+"""Test vectors, an audit of other implementations, and assertions for their tests. See docs/rules/audits.md."""
 
 from exactbound.testing.assertions import assert_close, assert_safe
 from exactbound.testing.auditor.report import AuditReport

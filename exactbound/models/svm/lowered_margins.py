@@ -1,4 +1,4 @@
-"""Normalised margins, each lowered past its rounding error (docs/models.md, under "Rounding")."""
+"""Normalised margins, each lowered past its rounding error (docs/rules/models.md, under "Rounding")."""
 
 import numpy as np
 from scipy import sparse

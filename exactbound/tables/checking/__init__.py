@@ -1,1 +1,1 @@
-"""Judges the bounds that a file already prints. See docs/refereeing.md."""
+"""Judges the bounds that a file already prints. See docs/rules/refereeing.md."""

@@ -1,4 +1,4 @@
-"""Tells from the start of a source what its rows are. docs/layouts.md has the rules."""
+"""Tells from the start of a source what its rows are. docs/formats/layouts.md has the rules."""
 
 from collections.abc import Collection, Mapping, Sequence
 from enum import Enum

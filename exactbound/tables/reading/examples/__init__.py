@@ -1,1 +1,1 @@
-"""Reads one row for each example, and counts each model's errors. docs/comparing.md has the rules."""
+"""Reads one row for each example, and counts each model's errors. docs/rules/comparing.md has the rules."""

@@ -1,4 +1,4 @@
-"""Reads the results and samples of EleutherAI's lm-evaluation-harness. docs/lm-eval.md has the rules."""
+"""Reads the results and samples of EleutherAI's lm-evaluation-harness. docs/formats/lm-eval.md has the rules."""
 
 from exactbound.tables.reading.lm_eval.documents import recognises
 from exactbound.tables.reading.lm_eval.entries import read
