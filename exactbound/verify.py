@@ -5,7 +5,7 @@ certificates. It never computes a bound. It puts each claimed value into the the
 and decides that inequality by sums with directed rounding, or by integers where it is a tie.
 Each theorem is one rule: a subclass of `Row`, listed in `RULES`.
 With --table it also holds a printed table to the certificate. No proof depends on that part, which comes last.
-docs/rules/tables.md gives the format, and docs/certificates.md the error analysis.
+docs/formats/certificate.md gives the format, and docs/certificates.md the error analysis.
 
 Exit status: 0 verified, 1 refuted or not the table certified, 2 unreadable input or no report written,
 3 undecided, 70 a bug, 130 interrupted, 141 the report's reader went away.

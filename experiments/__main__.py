@@ -19,7 +19,7 @@ def main(arguments: Sequence[str]) -> int:
     parser.add_argument("--output", type=Path, default=IMAGES, help="the folder for the images (default: docs/images)")
     parser.add_argument("--seed", type=int, help="shuffles the data sets (default: 0), or seeds --tightness (1)")
     parser.add_argument("--mlbench", type=Path, default=MLBENCH, help="mlbench's data folder (default: %(default)s)")
-    parser.add_argument("--tightness", action="store_true", help="redraw the images of docs/rules/simulations.md instead")
+    parser.add_argument("--tightness", action="store_true", help="redraw the simulators' images instead")
     options = parser.parse_args(arguments)
     if options.seed is not None and not 0 <= options.seed <= MAX_SEED:
         parser.error(f"--seed must be at least 0 and below 2^128, but is {options.seed}")

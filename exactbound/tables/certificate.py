@@ -1,4 +1,4 @@
-"""A table's certificate: each printed number, with its theorem and exact inputs. docs/rules/tables.md has the format."""
+"""A table's certificate: each printed number, with its theorem and exact inputs. See docs/formats/certificate.md."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Simulators for the tutorial's tightness theorems, and exact coverage and worst cases. See docs/rules/simulations.md."""
+"""Simulators for the tightness theorems, and exact coverage and worst cases. See docs/rules/simulations.md."""
 
 from exactbound.tightness.coverage_plots import plot_coverage, plot_worst_case
 from exactbound.tightness.custom import custom_problem

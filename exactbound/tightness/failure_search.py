@@ -1,4 +1,4 @@
-"""Finds the greatest chance that a monotone bound fails. docs/rules/worst-case.md proves that these points are enough."""
+"""Finds the greatest chance that a monotone bound fails. docs/rules/worst-case.md proves the method."""
 
 from __future__ import annotations
 
