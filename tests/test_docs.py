@@ -24,7 +24,9 @@ def blocks(page, language):
 
 
 def pages_with(language):
-    return [pytest.param(page, id=str(page.relative_to(ROOT))) for page in PAGES if blocks(page, language)]
+    # The reference's examples are the docstrings', which test_docstrings.py runs.
+    written = [page for page in PAGES if page.parent.name != "reference"]
+    return [pytest.param(page, id=str(page.relative_to(ROOT))) for page in written if blocks(page, language)]
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import inspect
 
 import pytest
 
+from manual.api import methods
 from tests.released.recording import MODULES
 from tests.test_docs import FLAGS
 
@@ -15,18 +16,6 @@ PUBLIC = {
     for name in module.__all__
     if callable(thing := getattr(module, name))
 }
-
-
-def methods(thing):
-    """The public methods and properties that the library gives a class."""
-    own = [base for base in thing.__mro__ if base.__module__.startswith("exactbound")]
-    members = {name: member for base in reversed(own) for name, member in vars(base).items()}
-    written = {name: member.fget if isinstance(member, property) else member for name, member in members.items()}
-    return {
-        name: member
-        for name, member in written.items()
-        if not name.startswith("_") and inspect.isfunction(member) and member.__module__.startswith("exactbound")
-    }
 
 
 def section(docstring, title):
