@@ -55,6 +55,12 @@ def read_timeout(name: str, seconds: object) -> float:
     return min(read_positive(name, DEFAULT_TIMEOUT if seconds is None else seconds).enclose(53).guess(), _MAX_TIMEOUT)
 
 
+def require_no_timeout(seconds: object) -> None:
+    """For code that runs in the caller, where nothing can stop it."""
+    if seconds is not None:
+        raise InvalidInput("a timeout is only for a function given as MODULE:NAME, which runs in a process of its own")
+
+
 class Reply(NamedTuple):
     answer: Any  # what the child made of the result, or a phrase for what the code did instead
     is_costly: bool = False  # it hung, took its process down, or used over _SLOW_SHARE of its time

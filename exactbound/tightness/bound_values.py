@@ -134,6 +134,11 @@ class BoundValues:
                 )
 
 
+def is_pair(answer: Any) -> bool:
+    """Whether a user's function gave two items: in a tuple, a list, or a flat array or column."""
+    return (isinstance(answer, tuple | list) or getattr(answer, "ndim", 0) == 1) and len(answer) == 2
+
+
 def warn_of_scale(title: str, middle: Real) -> None:
     """Clipped to 1, percentages or counts would pass for a bound that never fails. `middle` is its value at k = m/2."""
     if not isinstance(middle, Infinite) and compare(middle, rational(2)) > 0:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from exactbound.errors import InvalidInput
 from exactbound.inputs import DIGITS, Number, read_delta, refusal
-from exactbound.isolation.process import named_function, read_timeout
+from exactbound.isolation.process import named_function, read_timeout, require_no_timeout
 from exactbound.results.enclosure import enclosure
 from exactbound.tightness.isolated_trials import IsolatedTrial
 from exactbound.tightness.problems import Problem, target_of
@@ -53,6 +52,5 @@ def _sampler(trial: Trial | str, timeout: Number | None) -> TrialSampler:
         return IsolatedTrial(named_function("trial", trial), read_timeout("timeout", timeout))
     if not callable(trial):
         raise refusal("trial", trial, "a function of a random generator, or MODULE:NAME")
-    if timeout is not None:
-        raise InvalidInput("a timeout is only for a function given as MODULE:NAME, which runs in a process of its own")
+    require_no_timeout(timeout)
     return DirectTrial(trial)

@@ -28,6 +28,7 @@ from exactbound.inputs import (
     read_sequence,
     refusal,
 )
+from exactbound.isolation.process import require_no_timeout
 from exactbound.numerics.expressions import both, log, multiply, negate, total
 from exactbound.numerics.precision import compare, narrow
 from exactbound.numerics.rational import ONE, rational
@@ -366,9 +367,9 @@ def _one_feature_each(
 def _is_own(
     bound: BoundFunction | None, timeout: Number | None, method: Method, as_printed: bool
 ) -> TypeGuard[BoundFunction]:
-    if bound is None and timeout is not None:
-        raise InvalidInput("a timeout is only for a bound of your own, given as MODULE:NAME")
-    if bound is not None and (as_printed or method != "exact"):
+    if bound is None:
+        require_no_timeout(timeout)
+    elif as_printed or method != "exact":
         raise InvalidInput("method and as_printed are for the built-in bound, not for one of your own")
     return bound is not None
 

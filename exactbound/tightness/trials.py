@@ -18,6 +18,7 @@ from exactbound.isolation.child import described
 from exactbound.local_pool import LocalPool
 from exactbound.numerics.precision import compare
 from exactbound.results.enclosure import Bound, Enclosure
+from exactbound.tightness.bound_values import is_pair
 from exactbound.tightness.chunks import Chunks, Tally, chunk_stream
 from exactbound.tightness.fingerprints import digest, function_digest
 from exactbound.tightness.learner import Failures
@@ -161,8 +162,7 @@ def _fails(answer: Any, place: int) -> bool:
     def fault(reason: str) -> TrialFault:
         return TrialFault(place, f"returned {shown(answer)}, {reason}")
 
-    is_row = isinstance(answer, tuple | list) or getattr(answer, "ndim", 0) == 1
-    if not (is_row and len(answer) == 2):
+    if not is_pair(answer):
         raise fault("which is not a pair (bound, true error)")
     bound, true_error = map(_plain, answer)
     if _is_swapped(answer, bound, true_error):

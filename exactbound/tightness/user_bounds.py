@@ -14,14 +14,14 @@ from exactbound.errors import InvalidInput, LimitExceeded
 from exactbound.float64.kernel import Ball, ball_of
 from exactbound.inputs import Number, exact_float, is_sequence, read_real, read_sequence, refusal, shown
 from exactbound.isolation import child
-from exactbound.isolation.process import Isolated, named_function, read_timeout
+from exactbound.isolation.process import Isolated, named_function, read_timeout, require_no_timeout
 from exactbound.numerics.precision import compare
 from exactbound.numerics.real import Infinite, Real
 from exactbound.results.enclosure import Enclosure
 from exactbound.results.floats import rounded_float
 from exactbound.sequences import require_true_zeros
 from exactbound.tightness.bound_files import values_in_file
-from exactbound.tightness.bound_values import BoundValues, Sides, Values, ball_around, warn_of_scale
+from exactbound.tightness.bound_values import BoundValues, Sides, Values, ball_around, is_pair, warn_of_scale
 from exactbound.tightness.built_in_bounds import BUILT_IN, built_in_values
 
 # A function of (k, m, delta), or MODULE:NAME; a built-in method's name; a file; or the values for k = 0 to m.
@@ -48,8 +48,8 @@ def values_of(
     if m > MAX_EXAMPLES:
         raise refusal("m", m, f"at most {MAX_EXAMPLES:,}, since the bound is needed for every k", LimitExceeded)
     is_named = isinstance(bound, str) and ":" in bound
-    if timeout is not None and not is_named:
-        raise InvalidInput("a timeout is only for a function given as MODULE:NAME, which runs in a process of its own")
+    if not is_named:
+        require_no_timeout(timeout)
     if is_named or callable(bound):
         return _from_function(bound, m, delta, side, read_timeout("timeout", timeout))
     if isinstance(bound, os.PathLike):
@@ -170,8 +170,7 @@ def _read_answers(
         values = column(answers, side)
         return BoundValues(title, delta, values if side == "lower" else None, values if side == "upper" else None)
     for k, answer in enumerate(answers):
-        is_row = isinstance(answer, tuple | list) or getattr(answer, "ndim", 0) == 1
-        if not (is_row and len(answer) == 2):
+        if not is_pair(answer):
             raise refused(k, "a pair of numbers, (lower, upper)")
     lower, upper = map(list, zip(*answers, strict=True))
     return BoundValues(title, delta, column(lower, "lower"), column(upper, "upper"))
