@@ -5,7 +5,7 @@ import warnings
 
 
 class InvalidInput(ValueError):
-    """An argument is not allowed. The message names it, its value and what is allowed.
+    """An argument is not allowed. The message names it, its value and what is allowed. It is a kind of `ValueError`.
 
     Examples
     --------
@@ -39,8 +39,9 @@ class DivisionByZero(InvalidInput, ZeroDivisionError):
 class Undecided(ArithmeticError):
     """The answer could not be proved within the limits, usually because two values tie.
 
-    Comparisons, `to_float` and `to_decimal` raise it where two numbers agree to about 8,192 bits and no exact
-    argument orders them. `float()`, `str()` and `format()` take a bound's safe neighbour instead.
+    Comparisons, `to_float`, `to_decimal` and `to_mpf` raise it where two numbers agree to about 8,192 bits and no exact
+    argument orders them. `float()`, `str()`, `format()` and `round()` take a bound's safe neighbour instead. It is a
+    kind of `ArithmeticError`.
 
     Examples
     --------

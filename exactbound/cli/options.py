@@ -46,7 +46,12 @@ Claim = Annotated[
     typer.Option("--claim", metavar="X", help="Check that X is a safe bound on the error. Exits with 1 if not."),
 ]
 ClaimAccuracy = Annotated[
-    str | None, typer.Option("--claim-accuracy", metavar="X", help="Like --claim, for a bound X on the accuracy.")
+    str | None,
+    typer.Option(
+        "--claim-accuracy",
+        metavar="X",
+        help="Like --claim, for the accuracy: an upper bound on the error checks that the accuracy is at least X.",
+    ),
 ]
 BestOf = Annotated[
     str | None,

@@ -1,6 +1,6 @@
 """The exponential and the Gaussian tail on arrays, from + − × ÷ alone, so that their errors can be proved.
 
-NumPy and SciPy promise no accuracy for theirs. The proofs are in docs/rules/models.md, under "Rounding".
+NumPy and SciPy promise no accuracy for theirs. The proofs are in docs/model-rounding.md.
 """
 
 import math

@@ -1,4 +1,12 @@
-"""Bounds for scikit-learn classifiers. docs/rules/models.md says what each assumes."""
+"""Bounds for scikit-learn classifiers. docs/rules/models.md says what each assumes.
+
+Without scikit-learn 1.6 or later, the import raises an `ImportError` with the install command. Results keep their
+fields through `refine()` and pickling.
+
+For a type checker, `X` and `y` are anything with `__array__` or `tocsr`, or a sequence other than text. A model is
+anything with `predict`, and an SVM has `decision_function` and `score` too. scikit-learn has no type annotations, so
+mypy takes any of its objects for either.
+"""
 
 from exactbound.errors import MissingExtra
 

@@ -99,6 +99,7 @@ def holdout_interval(
     -----
     The whole model must be fixed beforehand: X and y must be independent draws that played no part in
     fitting or choosing it. Only some models keep enough for their training set to be refused.
+    A delta above 1/2 gives a warning, since it is usually a confidence.
 
     Examples
     --------

@@ -46,10 +46,12 @@ class Enclosure:
     -----
     `<`, `<=`, `>`, `>=` and `==` refine until they are decided, or raise `Undecided`. `float()`, `str()` and
     `format()` round correctly, and take a neighbour at a tie that cannot be settled. So does `round()`, which gives a
-    Decimal.
+    Decimal. The formats are those of floats: `e`, `f`, `g` and `%`. For a `Bound`, all four round to its safe side.
 
     `+`, `-`, `*` and `/` take any number and give a result with all its digits. It is a `Bound` if the formula is
     monotone in every bound in it, and they all push the same way.
+
+    Results are immutable, can be pickled and have no hash. mpmath does not convert them implicitly: use `to_mpf`.
 
     Examples
     --------
@@ -360,6 +362,10 @@ class Interval(NamedTuple):
     ----------
     lower, upper : Bound
         The ends, which round outward. `x in interval` asks whether lower ≤ x ≤ upper.
+
+    Notes
+    -----
+    It formats as `[lower, upper]`, with the format applied to each end.
 
     Examples
     --------

@@ -164,6 +164,11 @@ def beta_ppf(q: Number, a: Number, b: Number, *, digits: int = DIGITS) -> Enclos
     Enclosure
         The quantile. Next to 1, its `complement()` has the digits of 1 − x.
 
+    Notes
+    -----
+    For a tiny a the quantile is about q^(1/a). So below a = 10^−100 most lie beyond the limit on results, and
+    raise `LimitExceeded`.
+
     Examples
     --------
     >>> from exactbound import beta_ppf
@@ -192,6 +197,11 @@ def beta_isf(q: Number, a: Number, b: Number, *, digits: int = DIGITS) -> Enclos
     -------
     Enclosure
         The quantile. Next to 1, its `complement()` has the digits of 1 − x.
+
+    Notes
+    -----
+    For a tiny a the quantile is about (1 − q)^(1/a). So below a = 10^−100 most lie beyond the limit on results, and
+    raise `LimitExceeded`.
 
     Examples
     --------

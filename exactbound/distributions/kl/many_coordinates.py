@@ -74,6 +74,7 @@ def gaussian_kl(
 
     Arrays of floats or integers, and PyTorch tensors on the CPU, are summed in compiled code, so millions of weights
     are practical. The result keeps a copy of them if it may need more digits, and using it again repeats no work.
+    Changing them afterwards does not change the result. Tensors may have gradients.
 
     For a PAC-Bayes bound, fix the prior P before seeing the data.
 
@@ -127,6 +128,7 @@ def discrete_kl(q: Iterable[Numbers], p: Iterable[Numbers], *, digits: int = DIG
 
     Arrays of floats or integers, and PyTorch tensors on the CPU, are summed in compiled code, so millions of masses
     are practical. The result keeps a copy of them if it may need more digits, and using it again repeats no work.
+    Changing them afterwards does not change the result. Tensors may have gradients.
 
     For a PAC-Bayes bound, fix the prior P before seeing the data.
 

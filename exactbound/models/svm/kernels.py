@@ -1,4 +1,4 @@
-"""Kernels in floats, each with a bound on its rounding error (docs/rules/models.md, under "Rounding").
+"""Kernels in floats, each with a bound on its rounding error (docs/model-rounding.md).
 
 `error` is a κ such that each computed k(x, s) is within κ·√(k(x, x)·k(s, s)) of the true one.
 """

@@ -1,4 +1,4 @@
-"""Normalised margins, each lowered past its rounding error (docs/rules/models.md, under "Rounding")."""
+"""Normalised margins, each lowered past its rounding error (docs/model-rounding.md)."""
 
 import numpy as np
 from scipy import sparse

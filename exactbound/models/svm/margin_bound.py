@@ -120,6 +120,9 @@ def svm_margin_upper(
     The kernel, `constant` and every step before the SVM must be fixed before seeing the sample, so
     gamma="scale" and fitted scalers are refused. C need not be. The examples must be independent draws.
 
+    Features and coefficients may be at most 2^100 in size, k(x, x) at most 2^300, and `degree` at most 1,000.
+    The kernel is computed in blocks of about a million entries, so memory grows with the data and not with its square.
+
     Examples
     --------
     >>> from sklearn.svm import SVC

@@ -72,6 +72,10 @@ class MicrochoiceTree(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     The prior pays for whatever is not declared. The tree cannot see the steps before it in a pipeline,
     and one that is fitted to the sample makes `bound_` invalid: `tree_upper` checks for that.
 
+    Sparse input is made dense, up to 10^8 cells. A declared set has at most 10^7 values. Each node reads its rows
+    and counts every label for every candidate split, so growth stops with `LimitExceeded` at 10^8 counts for one
+    node, or at 10^9 steps in all plus 1,000 for each cell of X.
+
     Examples
     --------
     >>> from exactbound.models import MicrochoiceTree
