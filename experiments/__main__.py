@@ -15,7 +15,8 @@ IMAGES = Path(__file__).parent.parent / "docs" / "images"
 
 
 def main(arguments: Sequence[str]) -> int:
-    parser = argparse.ArgumentParser("scripts/figures", description=__doc__, epilog="Example: --seed 1 --output plots")
+    epilog = "Exits with 2 for a bad flag or a folder that cannot be written. Example: --seed 1 --output plots"
+    parser = argparse.ArgumentParser("scripts/figures", description=__doc__, epilog=epilog)
     parser.add_argument("--output", type=Path, default=IMAGES, help="the folder for the images (default: docs/images)")
     parser.add_argument("--seed", type=int, help="shuffles the data sets (default: 0), or seeds --tightness (1)")
     parser.add_argument("--mlbench", type=Path, default=MLBENCH, help="mlbench's data folder (default: %(default)s)")

@@ -36,6 +36,11 @@ Returns
 {returns} of float64
     A Series or a DataFrame if an argument is one, with its labels; a scalar if all arguments are.
 
+Raises
+------
+InvalidInput
+    For a bad or missing element, NaN included. The message gives its position.
+
 Notes
 -----
 See `exactbound.{name}` for the formula, and for what must be fixed beforehand.

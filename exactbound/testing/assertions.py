@@ -37,7 +37,7 @@ def assert_close(
     reference : result, Vector, number or str
         The true value. A result or a vector stands for its exact value, not for a rounding of it.
     ulps : number or str, optional
-        The error allowed, in units of the gap between floats at the true value.
+        The error allowed, in units of the gap between floats at the true value, even for a count.
     rtol : number or str, optional
         In place of `ulps`: the relative error allowed. With neither, it is 1e-8.
 

@@ -154,7 +154,7 @@ def coverage_curve(
     confidence : number or str, optional
         1 − delta, in its place.
     points : int
-        The true errors are i/(points + 1), for i from 1 to `points`.
+        The true errors are i/(points + 1), for i from 1 to `points`, which is at most 100,000.
     digits : int
         The significant digits to enclose.
     progress : callable, optional

@@ -216,7 +216,8 @@ def trials_needed(problem: Problem, *, mode: Mode = "fast", risk: Number = RISK)
     Raises
     ------
     InvalidInput
-        If an exact rate is so near the target that no feasible run would give a verdict, or the problem is custom.
+        If 10^30 trials are too few, an exact rate is within twice the sampling distance of the target, or the problem
+        is custom.
 
     Examples
     --------

@@ -102,6 +102,8 @@ def worst_case(
     ------
     InvalidInput
         If the bound falls anywhere as k grows, or if its function raises or returns no number.
+    Undecided
+        If the chance ties with `delta` in a way that cannot be proved.
 
     Notes
     -----

@@ -50,18 +50,22 @@ def audit(
     seed: Annotated[str | None, typer.Option("--seed", metavar="S", help="The seed; by default 0.")] = None,
     regimes: Annotated[
         list[str] | None,
-        typer.Option("--regime", metavar="NAME", help="Judge only this regime, such as tiny-delta. Can be repeated."),
+        typer.Option("--regime", metavar="NAME", help="Judge only this regime, or a file's label. Can be repeated."),
     ] = None,
     timeout: Timeout = None,
     max_stalls: Annotated[
         str | None,
         typer.Option("--max-stalls", metavar="N", help="After N hangs or crashes, skip cases as large; by default 5."),
     ] = None,
-    worst: Annotated[str, typer.Option("--worst", metavar="N", help="Show the N worst cases.")] = "10",
+    worst: Annotated[str, typer.Option("--worst", metavar="N", help="Show the N worst cases, at most 1000.")] = "10",
     jobs: Jobs = "1",
     as_json: Json = False,
 ) -> None:
-    """Find the inputs at which another implementation is wrong. Exits with 1 if there is any.
+    """Find the inputs at which another implementation is wrong.
+
+    Give one of --results, --call and --peer. --count, --seed, --timeout and --max-stalls are not for --results.
+
+    Exits with 1 if a failure is neither known nor allowed, 2 for bad input, and 3 if a row cannot be decided.
 
     Example: exactbound audit binomial_upper --peer scipy
     """

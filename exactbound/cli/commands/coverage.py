@@ -47,6 +47,9 @@ def coverage(
 ) -> None:
     """Compute exactly how often an interval contains the true error, at one true error or across them.
 
+    Your own interval, from --call or --results, takes the place of --method. A grid has at most 100,000 points.
+    --plot always shows the grid, and needs the plot extra. Exits with 0, or 2 for bad input.
+
     Example: exactbound coverage 100 --method two-sigma --at 0.01
     """
     from exactbound.files.images import check_image_path

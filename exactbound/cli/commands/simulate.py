@@ -100,7 +100,7 @@ Mode = Annotated[
     ),
 ]
 Risk = Annotated[str, typer.Option("--risk", metavar="R", help="The chance of a wrong verdict.", rich_help_panel=_RUN)]
-Jobs = Annotated[str | None, typer.Option("--jobs", metavar="N", help="Use N local processes.", rich_help_panel=_RUN)]
+Jobs = Annotated[str | None, typer.Option("--jobs", metavar="N", help="Processes; by default 1.", rich_help_panel=_RUN)]
 Scheduler = Annotated[
     str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Use a Dask cluster.", rich_help_panel=_RUN)
 ]
@@ -145,6 +145,11 @@ def simulate(
 
     Exits with 0 if the target δ − δ² is reached, 1 if it is not, and 3 if the trials were too few to tell.
     With --call, it exits with 1 only if your bound is shown invalid, and with 0 if it is merely loose.
+    It exits with 2 for bad input, and 70 if a worker died.
+
+    --classifiers and --priors are for occam and pac-bayes, and --as-printed for occam and compression.
+    --method is for occam and holdout, and --call for those two and custom.
+    --plot needs the plot extra, and --scheduler the dask extra.
 
     Example: exactbound simulate occam --errors 10 --examples 100 --classifiers 10 --delta 0.1
     """

@@ -33,8 +33,8 @@ def register(app: typer.Typer) -> None:
 
 def vectors(
     function: FunctionName,
-    count: Annotated[str, typer.Option("--count", metavar="N", help="How many vectors.")] = "2000",
-    seed: Annotated[str, typer.Option("--seed", metavar="S", help="The seed of the draws.")] = "0",
+    count: Annotated[str, typer.Option("--count", metavar="N", help="How many vectors, up to 1e12.")] = "2000",
+    seed: Annotated[str, typer.Option("--seed", metavar="S", help="The seed, from 0 to 2^53.")] = "0",
     file_format: Annotated[
         str | None,
         typer.Option("--format", metavar="csv|json", help="By default csv, unless the output ends in .json."),
@@ -49,6 +49,8 @@ def vectors(
     as_json: Annotated[bool, typer.Option("--json", help="The same as --format json.")] = False,
 ) -> None:
     """Write test vectors: float arguments, the true value to 40 digits, and its correct roundings.
+
+    A longer run begins with the vectors of a shorter one. Exits with 0, or 2 for bad input.
 
     Example: exactbound vectors binomial_upper --count 500 --output vectors.csv
     """

@@ -46,7 +46,11 @@ def worst_case(
     significant: Significant = None,
     as_json: Json = False,
 ) -> None:
-    """Prove a bound valid or invalid, from its greatest chance of failure. Exits with 1 if it is invalid.
+    """Prove a bound valid or invalid, from its greatest chance of failure.
+
+    Give one of --call, --results and --method. M is at most 1e7. --plot needs the plot extra.
+
+    Exits with 0 if the bound is valid, 1 if it is invalid, 2 for bad input, and 3 if it is undecided.
 
     Example: exactbound worst-case 100 --method wilson --side both
     """

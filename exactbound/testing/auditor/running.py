@@ -67,7 +67,8 @@ def audit(
         One of exactbound's functions that has vectors, or its name, such as "binomial_upper".
     call : callable or str, optional
         Code that takes the arguments in order. Given as "module:name" or "file.py:name", it runs in a process of
-        its own, so it may hang or crash. A callable runs here.
+        its own, so it may hang or crash. A callable runs here: its exceptions are failures, but a hang or a
+        crash is not caught.
     peer : {"scipy", "statsmodels", "mpmath"}, optional
         An installed library.
     results : str or path, optional
@@ -109,7 +110,8 @@ def audit(
     Raises
     ------
     InvalidInput, Undecided
-        If rows of `results` cannot be judged. The others still are: the error holds their report as `report`.
+        Where the command exits with 2 or 3. If rows of `results` cannot be judged, the others still are: the error
+        holds their report as `report`.
 
     Examples
     --------

@@ -19,6 +19,7 @@ REGIMES = (
     "ties",
     "hard-to-round",
 )
+"""The names of the regimes: the kinds of input that vectors are drawn from."""
 
 LEAST_FLOAT = 5e-324
 LEAST_NORMAL = 2.0**-1022

@@ -187,7 +187,7 @@ def vectors(
     function : str or function
         One of exactbound's functions that has vectors, or its name, such as "binomial_upper".
     count : int, optional
-        How many. A longer run begins with the vectors of a shorter one.
+        How many, from 1 to 10^12. A longer run begins with the vectors of a shorter one.
     seed : int, optional
         From 0 to 2^53.
     regimes : str, or list or set of str, optional
