@@ -1,4 +1,4 @@
-"""The Occam problem at four deltas for docs/rules/simulations.md, and the images of docs/rules/worst-case.md."""
+"""The Occam problem at four deltas for docs/experiments.md, and the images of the worst case and of coverage."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""The scalar functions over NumPy arrays and pandas columns, as correctly rounded float64. See docs/rules/audits.md.
+"""The scalar functions over NumPy arrays and pandas columns, as correctly rounded float64. See docs/rules/arrays.md.
 
 Each is derived from its scalar function's declaration, and so are its types in __init__.pyi.
 """

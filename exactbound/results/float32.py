@@ -1,4 +1,4 @@
-"""Correct rounding to binary32, with no double rounding. docs/formats/vector-files.md has the proof."""
+"""Correct rounding to binary32, with no double rounding. docs/float32.md has the proof."""
 
 import math
 

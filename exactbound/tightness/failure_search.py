@@ -1,4 +1,4 @@
-"""Finds the greatest chance that a monotone bound fails. docs/rules/worst-case.md proves the method."""
+"""Finds the greatest chance that a monotone bound fails. docs/simulation-methods.md proves the method."""
 
 from __future__ import annotations
 

@@ -181,7 +181,7 @@ def test_the_default_sweep_finds_both_kinds_of_unsafe_answer_in_scipy(cli):
 
 
 def test_the_documented_report_is_what_that_version_of_scipy_gives(cli):
-    page = (EXAMPLES.parent / "docs/rules/audits.md").read_text(encoding="utf-8")
+    page = (EXAMPLES.parent / "docs/findings.md").read_text(encoding="utf-8")
     shown = re.search(r"```sh\nexactbound (.*)\n```\n\nWith SciPy (\S+) this prints:\n\n```text\n([^`]*)```", page)
     line, version, report = shown.groups()
     if (scipy.__version__, sys.platform, platform.machine()) != (version, "linux", "x86_64"):

@@ -9,5 +9,5 @@ def test_the_script_prints_the_manuals_table_and_draws_its_images(tmp_path, caps
     monkeypatch.setattr(tightness, "DELTAS", tightness.DELTAS[:3])
     assert main(["--tightness", "--output", str(tmp_path)]) == 0
     table = capsys.readouterr().out
-    assert table.count("reached") == 3 and table in (IMAGES.parent / "tightness.md").read_text(encoding="utf-8")
+    assert table.count("reached") == 3 and table in (IMAGES.parent / "experiments.md").read_text(encoding="utf-8")
     assert all(imread(tmp_path / name).std() > 0.05 for name in ("tightness.png", "coverage.png"))
