@@ -166,7 +166,7 @@ def sides_of(declared: Definition | TwoSided) -> tuple[Definition, ...]:
 
 def _resting_on(result: Bound, given: Given) -> Bound:
     """An argument that is itself a bound, such as one on a training error, may fail as well."""
-    risks = [each._risk for each in given.values() if isinstance(each, Bound) and each._risk.total() is not None]
+    risks = [event for each in given.values() if isinstance(each, Bound) for event in each._risk.known_events()]
     return replace(result, _risk=Risk(None, (result._risk, *risks))) if risks else result
 
 

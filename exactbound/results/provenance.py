@@ -37,6 +37,9 @@ class Risk:
         known = [chance for chance in chances if chance is not None]
         return clipped(total(known)) if len(known) == len(chances) else None
 
+    def known_events(self) -> list[Risk]:
+        return [event for event in self._events() or (self,) if event._chance is not None]
+
     def _events(self) -> tuple[Risk, ...]:
         # A long sum nests its unions as deep as it is long, so this must not recurse.
         seen: dict[Risk, None] = {}

@@ -9,12 +9,15 @@ from typing import NamedTuple
 from exactbound.bounds.difference import DIFFERENCE, Factor, factors
 from exactbound.inputs import read_real
 from exactbound.numerics.expressions import subtract
+from exactbound.numerics.rational import ONE, rational
 from exactbound.results.enclosure import OPPOSITE, Bound, Side, bound
+from exactbound.results.provenance import Reach
 from exactbound.tables.computing import Display, level_at
 from exactbound.tables.model import Claim, Disagreements
 
 # The most that the compiled kernel gives. They nearly always settle a rounding to a float too.
 WORKING_DIGITS = 16
+_DIFFERENCES = Reach(rational(-1), ONE)
 _MOST_WITNESS_DIGITS = 400
 _PRECISION = 3 * _MOST_WITNESS_DIGITS
 _EXACT = decimal.Context(_PRECISION, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX, traps=[decimal.Inexact])
@@ -36,7 +39,7 @@ def paired_claim(side: Side, counts: Disagreements, delta: str, share: Fraction,
 def separate_claim(a: Bound, b: Bound, share: Fraction, display: Display) -> Claim:
     """The same from a bound on A's true error and one on the other side of B's, each at half of the share."""
     assert b.side == OPPOSITE[a.side]
-    difference = bound(subtract(a._operand, b._operand), a.side, display.digits)
+    difference = bound(subtract(a._operand, b._operand), a.side, display.digits, reach=_DIFFERENCES)
     return _claim(difference, _separate_witnesses(a, b), share, display)
 
 
@@ -49,7 +52,8 @@ def _claim(limit: Bound, witnesses: Iterator[_Witness], share: Fraction, display
             break
     else:
         # The bound is the printed value itself, or all but, and a limit has no short decimal.
-        value = format(bound(read_real("a witness", witness.proves), limit.side, WORKING_DIGITS), display.specification)
+        proved = bound(read_real("a witness", witness.proves), limit.side, WORKING_DIGITS, reach=_DIFFERENCES)
+        value = format(proved, display.specification)
     return Claim(limit.side, value, share, display.difference(value), witness.limits)
 
 

@@ -127,6 +127,11 @@ def test_a_reach_holds_the_ends_of_its_formula(constant):
         assert all(formula(sqrt(end)) >= least and formula(sqrt(end)) <= greatest for end in (0, 1))
 
 
+def test_an_unknown_chance_in_an_argument_does_not_hide_the_known_ones():
+    for argument in (UPPER, eb.kl_upper(UPPER, "0.001"), UPPER + eb.kl_upper(0, 0)):
+        assert eb.loss_upper(argument, 1000, "0.01").failure_probability == "0.06"
+
+
 def test_the_chances_of_distinct_bounds_add_up():
     twin = eb.binomial_upper(38, 100, "0.05")
     assert (UPPER - LOWER).failure_probability == "0.06" and (UPPER - LOWER).theorem is None
