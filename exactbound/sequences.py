@@ -1,6 +1,7 @@
 """Reads arguments that hold many numbers and are paired by position: their shapes, pandas labels and tensors."""
 
 import sys
+from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sized
 from dataclasses import dataclass
@@ -85,6 +86,11 @@ def require_true_zeros(value: Any) -> None:
         require_true_zeros(list(value.flat))
     elif isinstance(value, float) and not value:
         require_true_zero(value)
+    elif not hasattr(value, "flat") and (hasattr(value, "__array__") or isinstance(value, array | memoryview)):
+        import numpy
+
+        # With no dtype given, the floats keep their width and their bits.
+        require_true_zeros(numpy.asarray(value.detach() if hasattr(value, "detach") else value))
 
 
 def read_shaped(name: str, value: object, read: Callable[[str, object], Real]) -> Shaped:

@@ -47,7 +47,7 @@ INLINE Convergents convergents(const Fraction *f, double first, double tolerance
     return (Convergents){above / below, above_before / below_before, j - first};
 }
 
-/* Whether the ball lies within a relative 2·U of its hi, which is from `least` to `most`. */
+/* Whether the ball lies within a relative 1.5·U of its hi, which is from `least` to `most`. */
 INLINE bool is_sharp(Ball x, double least, double most) {
     return fabs(x.lo) + x.rad <= 1.5 * U * x.hi && least <= x.hi && x.hi <= most;
 }
