@@ -154,6 +154,11 @@ def test_a_miss_that_was_allowed_does_not_excuse_no_answer(since):
     assert counts(since(("nan", "0.4", "0.6"), ("nan", "nan", "0.6"), more=gate), "blocking") == (0, 0)
 
 
+def test_a_known_failure_that_has_become_far_worse_gets_a_note(since):
+    before = ("0.50001", "0.50001", "0.50001")
+    assert "2 of its failures are now 100 times as far off" in since(before, ("0.9", "nan", "0.50002")).err
+
+
 def test_a_report_made_on_other_terms_gets_a_note(since):
     results = ("0.6", "0.5", "0.5")
     assert since(results, results).err == ""

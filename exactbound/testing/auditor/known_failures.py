@@ -1,6 +1,7 @@
 """The failures of an earlier report, which no longer fail a run."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any
 
 from exactbound.declarations.definitions import Definition
@@ -13,6 +14,7 @@ from exactbound.testing.auditor.judging import Failure
 from exactbound.testing.calls import Arguments, call_text
 
 _AGAIN = "make it again with audit --json"
+_MUCH_WORSE = 100
 _TERMS = ("rtol", "atol", "dtype")
 _UNJUDGED = {"missing": "had no result", "skipped": "were skipped; raise --max-stalls to judge them"}
 
@@ -28,10 +30,14 @@ class KnownFailures:
                 raise InvalidInput(f"{self.source}: not a report in JSON; {_AGAIN}")
             report = parse_json(self.source, source.lines(None), None)
         self._kinds: dict[Arguments, set[str]] = {}
+        self._much_worse_from: dict[Arguments, Decimal] = {}
+        self._worse: set[Arguments] = set()
         for number, failure in enumerate(self._listed(report), 1):
             try:
                 arguments, kinds = self._read(failure)
-            except (InvalidInput, KeyError, TypeError, ValueError):
+                if failure.get("relative_error") is not None:
+                    self._much_worse_from[arguments] = Decimal(failure["relative_error"]) * _MUCH_WORSE
+            except (InvalidInput, KeyError, TypeError, ValueError, ArithmeticError):
                 raise InvalidInput(f"{self.source}: entry {number} of failures[] cannot be read; {_AGAIN}") from None
             # A result that was missing says nothing of the code, and must not excuse what it gives later.
             if "missing" not in kinds:
@@ -79,9 +85,13 @@ class KnownFailures:
 
         Where the run `allows_safe` misses anyway, one of those excuses nothing.
         """
-        kinds = self._kinds.get(tuple(failure.arguments.values()))
+        arguments = tuple(failure.arguments.values())
+        kinds = self._kinds.get(arguments)
         if kinds is None or failure.missing:
             return False
+        limit = self._much_worse_from.get(arguments)
+        if limit is not None and (failure.relative_error is None or failure.relative_error > limit):
+            self._worse.add(arguments)
         if failure.unsafe:
             return "unsafe" in kinds
         return bool(kinds) or not allows_safe or failure.result is not None
@@ -102,6 +112,10 @@ class KnownFailures:
         ]
         if unmet := len(self._kinds) - len(self._still_fails):
             notes.append(f"{unmet} of its failures are not among the cases judged")
+        if self._worse:
+            notes.append(
+                f"{len(self._worse)} of its failures are now {_MUCH_WORSE} times as far off, or give no number"
+            )
         if others := [key for key, value in self._terms.items() if value != terms[key]]:
             notes.append(
                 f"it was made with another {' and '.join(others)}, so it may excuse more or less than you mean"
