@@ -1768,7 +1768,10 @@ def guarantee(certificate: dict[str, Any], claims: list[Claim], failure: Decimal
     if certificate["simultaneous"]:
         scope, extra = "All of these statements hold at once", f"the sum of the rows' {risks}"
     else:
-        scope, extra = "For each row on its own, its statements hold together", f"its {risks}, if any"
+        # A printed row may hold several of the certificate's.
+        is_laid_out = any(claim.row.comparison or any(claim.row.group) for claim in claims)
+        each = "result or difference" if is_laid_out else "row"
+        scope, extra = f"For each {each} on its own, its statements hold together", f"its {risks}, if any"
     if risks:
         probability += f" - {extra}, and so with probability at least {shown_probabilities(failure)[1]}"
     conditions = ["the inputs are true", "the examples are independent draws from one distribution"]
@@ -1968,7 +1971,7 @@ TEX_TOKEN = re.compile(
     | \\(?P<edge>begin|end)\s*\{(?P<environment>[^{}]+)\}
     | (?P<newline> (?:\\\\\*?|\\tabularnewline\b)(?:\s*\[[^\]]*\])? )
     | \\ensuremath\{(?:-|\^\\circ)\}
-    | (?P<command> \\char34 | \\if0 | \\[A-Za-z]+ )\*?\s*
+    | (?P<command> \\char34 | \\if0(?!0) | \\[A-Za-z]+ )\*?\s*
     | \\. | \s+ | -{1,3} | [A-Za-z0-9.]+ | .""",
     re.VERBOSE | re.DOTALL,
 )
@@ -2093,6 +2096,10 @@ def tex_argument(nodes: deque[str | TexGroup]) -> list[str | TexGroup]:
     if not nodes:
         return []
     first = nodes.popleft()
+    if isinstance(first, str) and re.fullmatch("[A-Za-z0-9.-]{2,}", first):
+        # Without braces, TeX takes one character.
+        nodes.appendleft(first[1:])
+        return [first[0]]
     return first.nodes if isinstance(first, TexGroup) and not first.name else [first]
 
 
@@ -2416,6 +2423,7 @@ STATED_DELTA = rf"(?:\bdelta|δ) ?= ?({CHANCE})"
 ABOUT_BOUNDS = (
     r"\b(bounds?|intervals?|cis?|brackets|holds?(?!.out)|true|confidence level|chance of failure)\b|% confidence"
 )
+STATED_UNIT = r"\((in )?%\)|\bin percent|\b(are|as) percentages"
 TOGETHER = r"(at once|together|jointly|simultaneously)"
 ALL_AT_ONCE = (
     rf"\b(all|every) (cells?|rows?|bounds?|intervals?) {TOGETHER}|\ball at once|covered by that probability"
@@ -2511,6 +2519,7 @@ class Findings:
     matched: set[tuple[int, str]] = field(default_factory=set)
     strays: int = 0  # cells of bounds in rows that the certificate lacks
     states_probability: bool = False
+    omits_unit: bool = False
     unjudged: list[str] = field(default_factory=list)  # words of a caption that may or may not be about the bounds
 
     def add(self, grid: Grid, problem: str) -> None:
@@ -2554,8 +2563,9 @@ class TableCheck:
         self.turns: Counter[object] = Counter()
         self.grid_names: list[str] = []
         for table in tables:
+            self.has_wide_rows = False
             for grid in table.grids:
-                self.check_grid(grid, "percent" in table.caption or "%)" in table.caption)
+                self.check_grid(grid, bool(re.search(r"(?<![0-9] )percent|(?<![0-9])%\)", table.caption.lower())))
             for problem in self.caption_problems(table.caption):
                 self.found.add(table.grids[0], f"its caption {problem}")
         return self.found
@@ -2638,6 +2648,11 @@ class TableCheck:
             return
         columns, headings = self.columns(grid, states_unit), [cell.text.split() for cell in grid.rows[0]]
         roles = Counter((column.role, column.title, column.baseline) for column in columns.values())
+        titles = {column.title for column in columns.values()} - {None}
+        self.has_wide_rows |= len(titles) > 1
+        # A bare tabular gets its caption from the paper, so this is no mismatch.
+        if titles and self.percent and not states_unit:
+            self.found.omits_unit = True
         for role in (role for (role, _, _), times in roles.items() if times > 1):
             self.found.add(grid, f"the column for {role!a} is there more than once")
         if self.is_csv and ("quantity", None, None) not in roles:
@@ -2808,7 +2823,7 @@ class TableCheck:
             "errors": ("" if "errors" in fields or self.are_losses else "rate ") + spelled_errors(ends),
             "delta": row.delta.text,
             "quantity": self.quantity,
-            "scope": "all rows" if self.simultaneous else "each row",
+            "scope": "all rows" if self.simultaneous else "each interval" if self.differences else "each row",
             "bold": self.marks_bold and index not in self.beaten,
             "paired": "" if difference is None else self.rows[difference].has_inputs,
         }
@@ -2854,6 +2869,10 @@ class TableCheck:
         for phrase, is_true in self.phrases().items():
             if not is_true and (found := re.search(phrase, words)):
                 yield f"says {found[0]!a}, which the certificate does not"
+        # Each result in a printed row has a δ of its own, and so has each difference.
+        joins_differences = self.differences and "holds on its own" not in words
+        if "each row on its own" in words and (self.has_wide_rows or joins_differences):
+            yield "says 'each row on its own', but that is so only of each interval in a row"
         for named in re.finditer("A difference is a model minus ", text := as_printed(caption)):
             if not any(text.startswith(f"{baseline},", named.end()) for baseline in self.baselines):
                 yield "names a baseline that the certificate does not have"
@@ -2873,10 +2892,15 @@ class TableCheck:
                     holds = shown_probabilities(failure_probability(self.claimed, self.simultaneous))[1]
                     yield f"says {match[0]!a}, but the certified probability is {holds}"
         doubtful = [STATED_DELTA, r"(?<!that )probability|confidence (?!interval|bound)"]
-        doubtful.append(r"(?<!minus the )\berror" if self.quantity == "accuracy" else "accuracy(?! on one class)")
+        doubtful.append(r"each (?!row|cell|interval|bound|result|difference)\w+ on its own")
+        is_accuracy = self.quantity == "accuracy"
+        doubtful.append(r"(?<!minus the )\berror|misclassif" if is_accuracy else "accuracy(?! on one class)")
+        if not self.percent:
+            doubtful.append("percent")
         if is_about_bounds:
-            doubtful.append(r"\?")
+            doubtful.append(r"\?|[0-9]%")
         if is_about_bounds and not self.simultaneous:
+            doubtful.append(r"\b(all|every) (of )?(the |these )?(bounds?|intervals?|cis?|rows?|cells?|hold)\b")
             doubtful.append(rf"(?<!examples ){TOGETHER}(?! with that probability)|simultaneous|family.?wise")
         if re.search("|".join(doubtful), rest):
             self.found.unjudged.append(sentence)
@@ -2893,7 +2917,8 @@ class TableCheck:
             r"two-sided bounds": ("lower", "upper") in sides,
             r"one-sided lower bounds": ("lower",) in sides,
             r"one-sided upper bounds": ("upper",) in sides,
-            r"values in percent|, in percentage points": self.percent,
+            STATED_UNIT: self.percent,
+            r"at every number of examples": any(isinstance(row, AnytimeRow) for row in self.claimed),
             r"paired by example": True in are_paired,
             r"from two separate intervals": False in are_paired,
             r"bold marks each model": self.marks_bold,
@@ -2921,6 +2946,8 @@ def check_table(
         if not is_taken
     ]
     notes += [f"Compare the guarantee with the caption's words {words!a}." for words in dict.fromkeys(found.unjudged)]
+    if found.omits_unit:
+        notes.append("The values are percentages, and no caption was found that says so.")
     if not found.states_probability:
         notes.append("No probability was found with the table, so compare the guarantee with what its text says.")
     return TableReport(not found.problems, len(found.matched), len(check.claims), found.problems, notes)

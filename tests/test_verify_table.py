@@ -28,7 +28,7 @@ Name & Cats & Cats minus Base & Dogs & Dogs minus Base \\
 {NET}
 \bottomrule
 \end{{tabular}}"""
-CAPTION = r"\caption{They hold for each cell on its own with probability at least 0.95.}"
+CAPTION = r"\caption{They hold for each cell on its own with probability at least 0.95. Values in percent.}"
 PIVOT = "\\begin{table}\n" + CAPTION + "\n" + TABULAR + "\n\\end{table}\n"
 OTHER = r"""\begin{table}\caption{All hold at once with probability at least 0.99.}
 \begin{tabular}{lr} Name & Cats \\ Base & 12.0 [11.0, 13.0] \\ \multicolumn{2}{c}{\odd} \end{tabular}\end{table}"""
@@ -393,3 +393,59 @@ def test_both_commands_take_a_table(tmp_path, command):
         assert done.returncode == status
         if status < 2:
             assert json.loads(done.stdout)["table"]["bounds_matched"] == 3 - status
+
+
+def captioned(words):
+    return PIVOT.replace(CAPTION, rf"\caption{{{words}}}")
+
+
+def test_a_row_of_several_intervals_does_not_hold_with_the_probability_of_one():
+    report = checked(MARKED.certificate(), PIVOT.replace("each cell", "each row"))
+    assert report.verdict == "refuted" and "each interval in a row" in report.table.mismatches[0]
+    assert checked(MARKED.certificate(), PIVOT).guarantee.startswith("For each result or difference on its own")
+
+    against = table(RESULTS[::2], baseline="Base")
+    text = against.render("markdown")
+    assert checked(against.certificate(), text, ".md").verdict == "verified"
+    assert checked(against.certificate(), text.replace("holds on its own", "holds"), ".md").verdict == "refuted"
+    text = against.render("csv")
+    assert checked(against.certificate(), text, ".csv").verdict == "verified"
+    assert checked(against.certificate(), text.replace("each interval", "each row"), ".csv").verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "They hold for each table on its own with probability at least 0.95.",
+        "All bounds hold with probability at least 0.95.",
+        "They all hold with probability at least 0.95.",
+        r"The bounds are at the 99\% level.",
+        r"Misclassification rate, with 95\% confidence intervals.",
+    ],
+)
+def test_a_caption_that_may_say_too_much_gets_a_note(words):
+    assert any("caption's words" in note for note in checked(MARKED.certificate(), captioned(words)).table.notes)
+
+
+def test_only_an_anytime_table_may_say_that_it_is_one():
+    words = "The bound holds at every number of examples."
+    assert checked(MARKED.certificate(), captioned(words)).verdict == "refuted"
+
+
+@pytest.mark.parametrize("caption", ["Test error (%).", "Error rates in percent.", "All numbers are percentages."])
+@pytest.mark.parametrize("pivot", [True, False])
+def test_fractions_may_not_be_called_percentages(caption, pivot):
+    for percent, verdict in ((False, "refuted"), (True, "verified")):
+        made = table(RESULTS, places=4, pivot=pivot, percent=percent, caption=caption)
+        assert checked(made.certificate(), made.render("markdown"), ".md").verdict == verdict
+
+
+def test_percentages_without_a_unit_get_a_note():
+    note = "The values are percentages, and no caption was found that says so."
+    assert note in checked(MARKED.certificate(), captioned(r"Intervals (95\%).")).table.notes
+    assert note not in checked(MARKED.certificate(), MARKED.render("latex")).table.notes
+
+
+@pytest.mark.parametrize("cell", [r"[\if00 1\fi 69.0, 70.9]", r"[69.0, 70.9]\phantom 0.99"])
+def test_tex_that_prints_further_digits_is_not_passed_over(cell):
+    assert checked(MARKED.certificate(), PIVOT.replace("[69.0, 70.9]", cell)).verdict == "refuted"

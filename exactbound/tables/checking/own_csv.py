@@ -55,7 +55,7 @@ def says_simultaneous(table: Table) -> bool:
     scopes = set()
     for row in table.rows:
         with cells.at(row, column):
-            scopes.add(read_choice("the scope", row.cells[column].lower(), ("each row", "all rows")))
+            scopes.add(read_choice("the scope", row.cells[column].lower(), ("each row", "each interval", "all rows")))
     return "all rows" in scopes
 
 

@@ -105,6 +105,8 @@ def _about_bold(contents: Contents) -> list[str]:
     if contents.has_groups:
         where = " in its column" if contents.style.pivot else " on the same data"
     scope = "are covered by that probability too" if contents.simultaneous else "hold together with that probability"
+    if contents.has_groups and not contents.simultaneous:
+        scope += " within each column" if contents.style.pivot else " for each data set or slice"
     return [
         f"Bold marks each model not shown to be worse than another{where}. As the best is chosen from the data, delta "
         f"is shared over all those pairwise comparisons, which {scope}."

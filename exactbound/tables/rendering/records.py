@@ -91,12 +91,19 @@ def as_csv(contents: Contents) -> str:
                 *(shown + contents.unit if shown else "" for shown in _bounds(line.claims).values()),
                 contents.quantity,
                 entry.delta or contents.delta,
-                "all rows" if contents.simultaneous else "each row",
+                _scope(contents),
                 *failures[index : index + 1],
                 *(_further_cell(key, value, contents.unit) for key, value in _further(contents, index).items()),
             ]
         )
     return file.getvalue()
+
+
+def _scope(contents: Contents) -> str:
+    if contents.simultaneous:
+        return "all rows"
+    # A row's difference has a delta of its own.
+    return "each interval" if contents.differences else "each row"
 
 
 def _input_cells(entry: Entry) -> dict[str, str | int]:
