@@ -36,7 +36,8 @@ def module_page(name: str) -> str:
         rows = [(f"[`{member}`](#{member.lower()})", _summary(thing)) for member, thing in members.items()]
         contents = table(("name", "what it is"), rows)
     entries = [block for member, thing in members.items() for block in _entry(member, thing, "##")]
-    return page([f"# `{name}`", MODULES[name], contents, *entries])
+    shared = inspect.cleandoc(module.__doc__ or "").partition("\n\n")[2]
+    return page([f"# `{name}`", MODULES[name], prose(shared), contents, *entries])
 
 
 def methods(cls: type) -> dict[str, Any]:
@@ -83,8 +84,9 @@ def _entry(name: str, thing: Any, level: str, is_property: bool = False) -> Iter
     if sections["Examples"]:
         yield fenced("pycon", "\n".join(sections["Examples"]))
     if inspect.isclass(thing):
+        attributes = {name for entry in sections["Attributes"] for name in entry.name.split(", ")}
         for method_name, method in methods(thing).items():
-            if not _is_described_with_a_base(thing, method_name):
+            if method_name not in attributes and not _is_described_with_a_base(thing, method_name):
                 is_attribute = isinstance(getattr(thing, method_name), property)
                 yield from _entry(f"{name}.{method_name}", method, "###", is_attribute)
 

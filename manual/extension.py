@@ -1,6 +1,7 @@
 """Lets Sphinx build pages that are plain Markdown: it takes the contents from links, and sets formulas as MathML."""
 
 import re
+from pathlib import Path
 
 from docutils import nodes
 from latex2mathml.converter import convert
@@ -13,6 +14,8 @@ _logger = logging.getLogger(__name__)
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("source-read", _add_contents)
+    app.config.html_static_path.append(str(Path(__file__).with_name("static")))
+    app.add_css_file("manual.css")
     app.add_html_math_renderer("mathml", (_visit_inline, None), (_visit_block, None))
     return {"parallel_read_safe": True}
 
@@ -41,7 +44,7 @@ def _visit_block(translator: HTML5Translator, node: nodes.math_block) -> None:
 
 def _mathml(node: nodes.Element, display: str) -> str:
     """Browsers draw MathML themselves, with no script and no network."""
-    markup = convert(node.astext(), display=display)
+    markup = convert(node.astext().replace(":=", r"\;≔\;"), display=display)
     if unknown := re.findall(r"\\[A-Za-z]+", markup):
         _logger.warning("the formula has commands that were not understood: %s", unknown, location=node)
     return markup

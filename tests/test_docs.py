@@ -59,7 +59,8 @@ def test_shell_examples(page, scratch):
 
 @pytest.mark.parametrize("page", [pytest.param(page, id=str(page.relative_to(ROOT))) for page in PAGES])
 def test_links_lead_somewhere_and_no_example_escapes(page):
-    text = re.sub(r"```.*?```|\$\$.*?\$\$|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    text = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", text)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert not re.search(r"(?<!\\)\$", text), "write a formula as a math block, which the site renders too"
     assert blocks(page, "python") == [], "write Python examples as pycon blocks, so that they are run"

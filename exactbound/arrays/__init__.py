@@ -1,7 +1,6 @@
-"""The scalar functions over NumPy arrays and pandas columns, as correctly rounded float64. See docs/rules/arrays.md.
+"""The scalar functions over NumPy arrays and pandas columns, as correctly rounded float64. See docs/rules/arrays.md."""
 
-Each is derived from its scalar function's declaration, and so are its types in __init__.pyi.
-"""
+# Each is derived from its scalar function's declaration, and so are its types in __init__.pyi.
 
 from exactbound.arrays.derived import ARRAY_FUNCTIONS
 from exactbound.float64 import kernel
