@@ -17,7 +17,8 @@ MODULES = {
     "exactbound.arrays": "Each takes the arguments of the [function of the same name](exactbound.md) as arrays. "
     "See the [rules for arrays](../rules/arrays.md). The first is shown in full.",
     "exactbound.tables": "Start from [a benchmark table](../guides/benchmark-table.md).",
-    "exactbound.testing": "Start from [auditing a library](../guides/audit-in-ci.md).",
+    "exactbound.testing": "Start from [auditing a library](../guides/audit-in-ci.md). "
+    "`REGIMES` has the names of the [regimes](../formats/vector-files.md#regimes).",
     "exactbound.tightness": "Start from [checking your own bound](../guides/check-your-bound.md).",
     "exactbound.models": "Start from [bounds for a fitted model](../guides/scikit-learn.md).",
 }

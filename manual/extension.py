@@ -44,7 +44,9 @@ def _visit_block(translator: HTML5Translator, node: nodes.math_block) -> None:
 
 def _mathml(node: nodes.Element, display: str) -> str:
     """Browsers draw MathML themselves, with no script and no network."""
-    markup = convert(node.astext().replace(":=", r"\;≔\;"), display=display)
+    # The converter leaves out the space that TeX puts round these.
+    tex = node.astext().replace(":=", r"\;≔\;").replace("=:", r"\;≕\;")
+    markup = convert(re.sub(r"\\ln(?= |\\frac)", r"\\,\\ln\\,", tex), display=display)
     if unknown := re.findall(r"\\[A-Za-z]+", markup):
         _logger.warning("the formula has commands that were not understood: %s", unknown, location=node)
     return markup

@@ -15,14 +15,11 @@ from exactbound.files.table import Caution
 from exactbound.inputs import DEFAULT_DELTA, DIGITS, Count, Number, doubt_about_level, read_delta, read_digits
 from exactbound.numerics.expressions import both
 from exactbound.numerics.rational import HALF
-from exactbound.results.enclosure import Side
 from exactbound.tables.comparison import Comparison
 from exactbound.tables.computing import Display, delta_text
 from exactbound.tables.differences import paired_claim
 from exactbound.tables.reading.examples import pairs
 from exactbound.tables.reading.examples.roles import read_choices
-
-_SIDES: tuple[Side, Side] = ("lower", "upper")
 
 
 def compare(
@@ -63,9 +60,10 @@ def compare(
     delta : number, optional
         The chance of failure allowed, 0.05 by default, half for each side. A float stands for its shortest decimal.
     confidence : number, optional
-        In place of delta: 1 - delta.
+        In place of delta: 1 - delta, read in the same way.
     places, significant : int, optional
-        The decimal places or the significant digits that are printed and certified; by default 6 significant.
+        The decimal places or the significant digits that are printed and certified; by default 6 significant,
+        and at most 100.
     columns : mapping, optional
         A source's headers for some roles, such as {"truth": "gold", "prediction": ["svm", "tree"]}, or None for a
         role that no column has. The other roles are "is_correct", "id", "slice", "dataset" and "name".
@@ -83,8 +81,7 @@ def compare(
     Returns
     -------
     Comparison
-        It prints the verdict. Its `lower` and `upper` bound A's true error minus B's, and it also has `p_value`,
-        `better`, `only_a_wrong`, `only_b_wrong`, `examples`, `notes`, `certificate()` and `save()`.
+        It prints the verdict. Its `lower` and `upper` bound A's true error minus B's, and `better` names the winner.
 
     Notes
     -----
@@ -110,8 +107,8 @@ def compare(
     only_a_wrong, only_b_wrong, examples = pair.counts
     given = {"only_a_wrong": only_a_wrong, "only_b_wrong": only_b_wrong, "m": examples}
     half = both(read_delta(level), HALF)
-    lower, upper = (DIFFERENCE.definition(side).bound(wanted, delta=half, **given) for side in _SIDES)
-    least, most = (paired_claim(side, pair.counts, level, Fraction(1, 2), display) for side in _SIDES)
+    lower, upper = (DIFFERENCE.definition(side).bound(wanted, delta=half, **given) for side in DIFFERENCE.sides)
+    least, most = (paired_claim(side, pair.counts, level, Fraction(1, 2), display) for side in DIFFERENCE.sides)
     notes = list(pair.notes)
     if doubt := doubt_about_level(read_delta(level)):
         notes.append(Caution(doubt))

@@ -12,7 +12,6 @@ from exactbound.tables.computing import Display, compute, entry_bound, level_at
 from exactbound.tables.differences import WORKING_DIGITS, paired_claim, separate_claim
 from exactbound.tables.model import Claim, Contents, Contrast, Disagreements, Entry, Group, Style
 
-_SIDES: tuple[Side, Side] = ("lower", "upper")
 # Only the sign of such a bound is printed, as the lack of a bold mark.
 _UNPRINTED = Display("both", accuracy=False, percent=False, places=None, significant=2)
 
@@ -80,7 +79,9 @@ class _Comparer:
 
     def difference(self, a: int, b: int, whole: Fraction, display: Display) -> Contrast:
         counts = self._counts(a, b)
-        claims = {display.flipped(side): self._claim(a, b, counts, side, whole / 2, display) for side in _SIDES}
+        claims = {
+            display.flipped(side): self._claim(a, b, counts, side, whole / 2, display) for side in DIFFERENCE.sides
+        }
         return Contrast("baseline", a, b, counts, claims)
 
     def defeats(self, members: list[int], whole: Fraction) -> Iterator[Contrast]:
