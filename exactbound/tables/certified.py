@@ -57,7 +57,7 @@ class CertifiedTable:
     Attributes
     ----------
     rows : list of dict
-        Each row's name, exact inputs and bounds.
+        Each row's name, exact inputs and bounds, with the keys of the command's JSON.
     caption : str
         What holds, with what probability, and under which assumptions.
     notes : tuple of str
@@ -101,17 +101,22 @@ class CertifiedTable:
         return as_certificate(self._contents)
 
     def plot(self) -> Figure:
-        """The intervals, as a matplotlib figure."""
+        """The intervals, as a matplotlib figure. It needs the `plot` extra."""
         return figure(self._contents)
 
     def to_frame(self) -> DataFrame:
-        """A pandas DataFrame with a row for each result, pivoted or not.
+        """A pandas DataFrame with a row for each result, pivoted or not. It needs the `pandas` extra.
 
         Returns
         -------
         pandas.DataFrame
-            `lower` and `upper` are the printed bounds, each as the nearest float on its safe side, or NaN for an
-            absent side. `observed` is in the same unit. `attrs` holds the caption.
+            Its `attrs["caption"]` holds the caption, and its columns are:
+
+            - `name`, with `variant`, `dataset` and `slice` if the table has them.
+            - The exact inputs: `theorem`, `examples`, `fewest_errors`, `most_errors`, the theorem's own, and `delta`.
+            - `observed`, `lower` and `upper`, in the table's quantity and unit. Each bound is the nearest float on the
+              safe side of the printed one, or NaN for an absent side.
+            - `difference_lower`, `difference_upper` and `paired` with a baseline, and `bold` with bold marks.
 
         Notes
         -----

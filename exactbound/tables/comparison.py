@@ -39,7 +39,7 @@ class Comparison:
     errors_a, errors_b : int or None
         Each classifier's errors, unless only the counts were given.
     name_a, name_b : str
-        From the headers or the files' names.
+        From the headers, lm-eval's models, or the files' names.
     failure_probability : Enclosure
         Delta: the most that the interval's chance of failing can be.
     theorem, method : str

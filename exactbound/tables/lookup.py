@@ -37,11 +37,12 @@ def grid(
     Parameters
     ----------
     errors, examples : int, sequence of int, or str
-        Text has commas between its items, which may be ranges: "0..5,10..50:10".
+        Text has commas between its items, which may be ranges with both ends included: "0..5,10..50:10".
     delta : number, sequence of numbers, or str, optional
-        The chances of failure allowed, 0.05 by default. A float stands for its shortest decimal.
+        The chances of failure allowed, 0.05 by default. Each must be rational.
+        A float stands for its shortest decimal.
     confidence : number, sequence of numbers, or str, optional
-        In place of delta: 1 - delta.
+        In place of delta: 1 - delta, read in the same way.
     sides : {"both", "upper", "lower"}, optional
         A row with two sides gives half of its delta to each.
     accuracy : bool, optional
@@ -49,12 +50,12 @@ def grid(
     percent : bool, optional
         Show percentages, not fractions.
     places, significant : int, optional
-        The decimal places or the significant digits shown; by default 6 significant.
+        The decimal places or the significant digits shown; by default 6 significant, and at most 100.
 
     Returns
     -------
     CertifiedTable
-        Combinations with more errors than examples are left out.
+        Combinations with more errors than examples are left out, with a note.
 
     Notes
     -----

@@ -109,9 +109,9 @@ def table(
         A path is that of a CSV, TSV, JSON or xlsx file, or of lm-eval's folder.
         Records are dictionaries, named tuples or dataclasses.
     delta : number, optional
-        The chance of failure allowed, 0.05 by default. A float stands for its shortest decimal.
+        The chance of failure allowed, 0.05 by default. It must be rational. A float stands for its shortest decimal.
     confidence : number, optional
-        In place of delta: 1 - delta.
+        In place of delta: 1 - delta, read in the same way.
     examples : int or mapping, optional
         The size of the test set, or of each data set by name, where the source lacks it.
     theorem : {"holdout", "occam", "pac-bayes", "catoni", "compression", "loss", "anytime"}, optional
@@ -129,7 +129,7 @@ def table(
     percent : bool, optional
         Show percentages, not fractions.
     places, significant : int, optional
-        The decimal places or the significant digits shown; by default 6 significant.
+        The decimal places or the significant digits shown; by default 6 significant, and at most 100.
     pivot : bool, optional
         Put the models down and the data sets across, with compact cells.
     compact : bool, optional
@@ -160,9 +160,9 @@ def table(
 
     Returns
     -------
-    CertifiedTable
+    CertifiedTable or CheckedTable
         Its `notes` say what was skipped or assumed. Those that bear on the numbers are warnings too.
-        With `check`, it is a report with `verdict`, `rows` and `notes`, which is true if all bounds are safe.
+        With `check`, it is a `CheckedTable`: a report that is true only if every bound is safe.
 
     Notes
     -----

@@ -73,8 +73,11 @@ def compare(
 ) -> None:
     """Tell which of two classifiers is better on one test set, and by how much.
 
-    The columns are such as y_true, pred_a and pred_b, or correct_a and correct_b. Two files are joined on their ids.
-    They may be lm-eval's samples, or the folders of two of its runs.
+    The columns are such as y_true, pred_a and pred_b, or correct_a and correct_b.
+
+    Two files are joined on their ids. They may be lm-eval's samples, or the folders of two of its runs.
+
+    Exits with 0 for any verdict, and 2 for bad input.
 
     Example: exactbound compare --counts 200 300 10000 --places 4
     """

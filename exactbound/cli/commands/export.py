@@ -28,7 +28,9 @@ def export(
 ) -> None:
     """Write a certificate's holdout and Occam claims as theorems, in one file that coqc checks.
 
-    Other claims are listed as not covered. A certificate that 'verify' refutes is refused, and nothing is written.
+    Other claims are listed as not covered. Nothing is written unless 'verify' accepts the certificate.
+
+    Exits with 0 when done, 2 if the certificate is refuted, has no such claim or is past a limit, and 3 if undecided.
 
     Example: exactbound export cert.json --format coq --output Table.v
     """

@@ -45,6 +45,10 @@ def grid(
 ) -> None:
     """Print a lookup table of test set bounds over ranges of errors, examples and delta.
 
+    A range includes both ends. Combinations with more errors than examples are left out, with a note.
+
+    Exits with 0 when done, 2 for bad input, and 3 if a bound cannot be decided.
+
     Example: exactbound grid --errors 0..3 --examples 100,1000 --delta 0.05,0.01 --sides upper
     """
     from exactbound import tables

@@ -149,7 +149,7 @@ def table(
         bool, typer.Option("--simultaneous", help="Share delta, so all rows hold at once.")
     ] = False,
     check: Annotated[
-        bool, typer.Option("--check", help="Judge the bounds that the file prints. Exits with 1 if any is not safe.")
+        bool, typer.Option("--check", help="Judge the bounds that the file prints, and make no table.")
     ] = False,
     accuracy: Accuracy = False,
     percent: Percent = False,
@@ -189,6 +189,10 @@ def table(
     The columns are name, examples, and one of errors, correct, error rate and accuracy.
 
     With --check, the file also has bounds, in columns such as lower and upper, or 95% CI.
+
+    Exits with 0 when done, 2 for bad input, and 3 if a bound cannot be decided.
+
+    With --check, 0 means that every bound is safe, 1 that one is refuted, and 2 also a reading in doubt or no bounds.
 
     Example: exactbound table results.csv --places 4 --output table.tex --certificate cert.json
     """

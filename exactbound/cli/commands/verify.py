@@ -16,7 +16,7 @@ def register(app: typer.Typer) -> None:
 
 def verify(
     certificate: Annotated[
-        str, typer.Argument(metavar="CERTIFICATE", help="From 'table' or 'grid'. - is standard input.")
+        str, typer.Argument(metavar="CERTIFICATE", help="From 'table', 'grid' or 'compare'. - is standard input.")
     ],
     as_json: Json = False,
     table: Annotated[
@@ -26,7 +26,7 @@ def verify(
 ) -> None:
     """Prove each number in a certificate safe, with a checker that shares no code with the library.
 
-    Exits with 0 if verified, 1 if refuted or if the table is not the one certified, and 3 if undecided.
+    Exits with 0 if verified, 1 if refuted or not the table certified, 2 if a file is unusable, and 3 if undecided.
 
     Example: exactbound verify cert.json --table paper.tex
     """

@@ -36,6 +36,7 @@ class CheckedTable:
         "refuted" if any bound is.
     rows : list of dict
         Each row's name, exact inputs and certified bounds, and under "bounds" the verdict on each printed one.
+        The keys are those of the command's JSON.
     notes : tuple of str
         Which column took each role, and what was skipped or assumed.
 
