@@ -120,7 +120,7 @@ def test_the_released_certificate_covers_every_theorem_and_field():
 
 def test_the_documented_example_gives_the_documented_report():
     blocks = re.findall(
-        r"```\w+\n(.*?)```", (Path(__file__).parents[2] / "docs/rules/tables.md").read_text("utf-8"), re.S
+        r"```\w+\n(.*?)```", (Path(__file__).parents[2] / "docs/formats/certificate.md").read_text("utf-8"), re.S
     )
     example = json.loads(next(block for block in blocks if block.startswith("{")))
     assert any(verify(example).to_text() in block for block in blocks)

@@ -1,1 +1,4 @@
-"""Reads one row for each example, and counts each model's errors. docs/rules/comparing.md has the rules."""
+"""Reads one row for each example, and counts each model's errors.
+
+docs/formats/predictions.md has the columns, and docs/rules/comparing.md the rules.
+"""
