@@ -8,6 +8,9 @@ from typing import Any
 from numpydoc.docscrape import NumpyDocString
 
 import exactbound
+from exactbound.bounds.margin import MarginBound
+from exactbound.tables.checking.report import CheckedTable
+from exactbound.tables.comparison import Comparison
 from manual.markdown import fenced, page, prose, table
 
 # Each module's page, and what stands under its title.
@@ -22,13 +25,16 @@ MODULES = {
     "exactbound.tightness": "Start from [checking your own bound](../guides/check-your-bound.md).",
     "exactbound.models": "Start from [bounds for a fitted model](../guides/scikit-learn.md).",
 }
+# Classes that public functions return, and whose own names are not public.
+_RESULTS = {"exactbound": [MarginBound], "exactbound.tables": [CheckedTable, Comparison]}
 _LISTS = ("Parameters", "Attributes", "Returns", "Yields", "Raises", "Warns")
 
 
 def module_page(name: str) -> str:
     module = importlib.import_module(name)
-    members = {member: getattr(module, member) for member in sorted(module.__all__, key=str.lower)}
-    members = {member: thing for member, thing in members.items() if callable(thing)}
+    things = {member: getattr(module, member) for member in module.__all__}
+    things |= {result.__name__: result for result in _RESULTS.get(name, [])}
+    members = {member: things[member] for member in sorted(things, key=str.lower) if callable(things[member])}
     if name == "exactbound.arrays":
         # The rest of each docstring is derived from the scalar function's.
         rows = [(f"`{member}{_signature(thing)}`", _summary(thing)) for member, thing in members.items()]
