@@ -43,7 +43,9 @@ Significant = Annotated[
 ]
 Claim = Annotated[
     str | None,
-    typer.Option("--claim", metavar="X", help="Check that X is a safe bound on the error. Exits with 1 if not."),
+    typer.Option(
+        "--claim", metavar="X", help="Check that X is a safe one-sided bound on the error. Exits with 1 if not."
+    ),
 ]
 ClaimAccuracy = Annotated[
     str | None,

@@ -304,7 +304,7 @@ class Bound(Enclosure):
     Attributes
     ----------
     side : {"lower", "upper"}
-        An upper bound rounds up by default, and a lower bound down.
+        An upper bound rounds up by default, and a lower bound down. `complement()` swaps the side.
     theorem : str or None
         The theorem that it comes from. None for a bare inverse, such as `kl_upper`, and after arithmetic.
     failure_probability : Enclosure or None

@@ -110,16 +110,18 @@ class CertifiedTable:
         Returns
         -------
         pandas.DataFrame
-            Its `attrs["caption"]` holds the caption, and its columns are:
-
-            - `name`, with `variant`, `dataset` and `slice` if the table has them.
-            - The exact inputs: `theorem`, `examples`, `fewest_errors`, `most_errors`, the theorem's own, and `delta`.
-            - `observed`, `lower` and `upper`, in the table's quantity and unit. Each bound is the nearest float on the
-              safe side of the printed one, or NaN for an absent side.
-            - `difference_lower`, `difference_upper` and `paired` with a baseline, and `bold` with bold marks.
+            Its `attrs["caption"]` holds the caption.
 
         Notes
         -----
+        Its columns are:
+
+        - `name`, with `variant`, `dataset` and `slice` if the table has them.
+        - The exact inputs: `theorem`, `examples`, `fewest_errors`, `most_errors`, the theorem's own, and `delta`.
+        - `observed`, `lower` and `upper`, in the table's quantity and unit. Each bound is the nearest float on the
+          safe side of the printed one, or NaN for an absent side.
+        - `difference_lower`, `difference_upper` and `paired` with a baseline, and `bold` with bold marks.
+
         pandas rounds to nearest when it displays or rounds a float, so publish the digits of `render` or `rows`.
 
         Examples

@@ -109,7 +109,8 @@ def table(
         A path is that of a CSV, TSV, JSON or xlsx file, or of lm-eval's folder.
         Records are dictionaries, named tuples or dataclasses.
     delta : number, optional
-        The chance of failure allowed, 0.05 by default. It must be rational. A float stands for its shortest decimal.
+        The chance of failure allowed, 0.05 by default. A table states its inputs as text, so it must be rational, and
+        a float stands for its shortest decimal.
     confidence : number, optional
         In place of delta: 1 - delta, read in the same way.
     examples : int or mapping, optional

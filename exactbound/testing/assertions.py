@@ -50,7 +50,7 @@ def assert_close(
     -----
     The nearest float always passes, and under `rtol` so does a bound's rounding to its safe side.
     A vector made for float32 is judged in that type: its roundings, its ulps, and by default `rtol` 1e-4.
-    A close value may still be unsafe: see `assert_safe`.
+    A close value may still be unsafe, or exceed 1: see `assert_safe`.
 
     Examples
     --------
@@ -94,7 +94,7 @@ def assert_safe(value: Number, bound: Bound | Vector) -> None:
 
     Notes
     -----
-    A safe value may still be far off: see `assert_close`.
+    A safe value may still be far off, or exceed 1: see `assert_close`.
 
     Examples
     --------

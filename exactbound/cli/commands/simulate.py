@@ -44,7 +44,10 @@ Name = Annotated[str, typer.Argument(metavar="PROBLEM", help=f"One of {', '.join
 Errors = Annotated[
     str | None,
     typer.Option(
-        "--errors", metavar="K", help="The most errors at which bounds fail. By default M/10.", rich_help_panel=_PROBLEM
+        "--errors",
+        metavar="K",
+        help="The most errors at which bounds fail. By default M/10, rounded down.",
+        rich_help_panel=_PROBLEM,
     ),
 ]
 Examples = Annotated[

@@ -50,7 +50,8 @@ def vectors(
 ) -> None:
     """Write test vectors: float arguments, the true value to 40 digits, and its correct roundings.
 
-    A longer run begins with the vectors of a shorter one. Exits with 0, or 2 for bad input.
+    A longer run begins with the vectors of a shorter one. A terminal shows a progress bar.
+    Exits with 0, or 2 for bad input.
 
     Example: exactbound vectors binomial_upper --count 500 --output vectors.csv
     """

@@ -71,6 +71,7 @@ class MicrochoiceTree(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     Every argument must be fixed before seeing the sample, whose examples must be independent draws.
     The prior pays for whatever is not declared. The tree cannot see the steps before it in a pipeline,
     and one that is fitted to the sample makes `bound_` invalid: `tree_upper` checks for that.
+    `score(X, y)` is scikit-learn's: the accuracy as a plain float.
 
     Sparse input is made dense, up to 10^8 cells. A declared set has at most 10^7 values. Each node reads its rows
     and counts every label for every candidate split, so growth stops with `LimitExceeded` at 10^8 counts for one
