@@ -11,6 +11,8 @@ from stress.draws import Exact
 from stress.oracles import Ball, Pair, log_of, ratio_by_quadrature
 
 _LEAST_SHAPE, _GREATEST_SHAPE = Fraction(1, 10**300), Fraction(10**60)
+# For one of the two shapes, above `draws.LONG` digits. A root takes several sums, each longer than a binomial's.
+_GREATEST_LONG_SHAPE = 1000
 
 
 def tails(a: Ball, b: Ball, x: Ball, y: Ball, bits: int) -> Pair:
@@ -74,8 +76,10 @@ def shape(rng: Random) -> Fraction:
     return min(draws.examples(rng) + Fraction(rng.randrange(7), 7), _GREATEST_SHAPE)
 
 
-def shapes(rng: Random) -> tuple[Fraction, Fraction]:
+def shapes(rng: Random, digits: int = 0) -> tuple[Fraction, Fraction]:
     a = shape(rng)
+    while digits > draws.LONG and a > _GREATEST_LONG_SHAPE:
+        a = shape(rng)
     alike = min(max(a * Fraction(rng.randint(1, 30), 10), _LEAST_SHAPE), _GREATEST_SHAPE)
     return a, rng.choices((shape(rng), alike, a), (8, 2, 1))[0]
 

@@ -9,6 +9,11 @@ from flint import arb
 
 from stress.oracles import Ball, Pair, ball
 
+# Draws above LONG digits are slow, so they are rationed and counted apart.
+LONG, MOST_DIGITS = 250, 2000
+# Above LONG digits Arb's quadrature is too slow, so a tail must be a sum whose length this limits.
+LONGEST_SUM = 10**4
+
 
 @dataclass(frozen=True)
 class Exact:
@@ -39,7 +44,11 @@ def spread(rng: Random, most: int) -> int:
 
 
 def digits(rng: Random) -> int:
-    return rng.choices((30, rng.randint(1, 6), rng.randint(1, 60), rng.randint(60, 250)), (50, 25, 24, 1))[0]
+    return rng.choices((30, rng.randint(1, 6), rng.randint(1, 60), rng.randint(60, LONG)), (50, 25, 24, 1))[0]
+
+
+def long_digits(rng: Random) -> int:
+    return rng.choices((rng.randint(LONG + 1, 600), rng.randint(600, MOST_DIGITS), MOST_DIGITS), (5, 3, 2))[0]
 
 
 def examples(rng: Random) -> int:
@@ -47,9 +56,12 @@ def examples(rng: Random) -> int:
     return rng.choices((max(spread(rng, most), 1), rng.randint(1, most), most), (6, 3, 1))[0]
 
 
-def counts(rng: Random) -> tuple[int, int]:
+def counts(rng: Random, digits: int = 0) -> tuple[int, int]:
+    """Errors and examples. Give the digits if Arb must find a tail."""
     m = examples(rng)
     k = rng.choices((spread(rng, min(m, 3000)), spread(rng, m), rng.randint(0, m), m // 2), (5, 3, 2, 1))[0]
+    if digits > LONG and min(k, m - k) > LONGEST_SUM:
+        k = spread(rng, LONGEST_SUM)
     return (m - k if rng.random() < 0.3 else k), m
 
 
@@ -79,9 +91,11 @@ def level(rng: Random) -> Exact:
     return Exact(Fraction(1)) if rng.random() < 0.03 else Exact(number.fraction, max(number.tens, -(10**14)))
 
 
-def disagreements(rng: Random) -> tuple[int, int, int]:
+def disagreements(rng: Random, digits: int = 0) -> tuple[int, int, int]:
     """How often only A and only B are wrong, and m. Half of the splits are within a few deviations of even."""
-    n, m = counts(rng)
+    n, m = counts(rng, digits)
+    if digits > LONG and n > 2 * LONGEST_SUM:
+        n = spread(rng, LONGEST_SUM)
     near = n // 2 + round(rng.gauss(0, 1) * math.isqrt(n))
     a = rng.choices((min(max(near, 0), n), spread(rng, n), rng.randint(0, n)), (5, 3, 2))[0]
     return (a, n - a, m) if rng.random() < 0.5 else (n - a, a, m)

@@ -48,12 +48,14 @@ class Formula:
         with ctx.workprec(BITS):
             return self.value({})
 
-    def ends(self) -> tuple[Fraction, Fraction]:
+    def ends(self, digits: int) -> tuple[Fraction, Fraction]:
         """Only a formula of rational steps must settle a tie. Any other may round to either neighbour there."""
         if self.exact is not None:
             return self.exact, self.exact
-        low, high = oracles.ends(self.ball())
-        return low - abs(low) / 2**BITS, high + abs(high) / 2**BITS
+        bits = BITS + 4 * digits
+        with ctx.workprec(bits):
+            low, high = oracles.ends(self.value({}))
+        return low - abs(low) / 2**bits, high + abs(high) / 2**bits
 
 
 def leaf(rng: Random, digits: int) -> Formula:

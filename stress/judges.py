@@ -35,8 +35,8 @@ def require(holds: bool, what: str) -> None:
 
 
 def check_value(result: Enclosure, digits: int, truth: Value) -> None:
-    low, high = _ends(result, digits)
-    bits = _bits(digits)
+    low, high = ends_of(result, digits)
+    bits = bits_for(digits)
     with closing(_precisions(bits)) as attempts:
         for _ in attempts:
             value = truth(bits + 16)
@@ -56,26 +56,19 @@ def check_root(result: Enclosure, digits: int, sides: Rising, *, complement: boo
         def sides(p: Pair, bits: int) -> tuple[Ball, Ball]:
             return direct(p[::-1], bits)[::-1]
 
-    low, high = _ends(result, digits)
+    low, high = ends_of(result, digits)
     require(0 <= low <= high <= 1, f"[{low}, {high}] leaves [0, 1]")
     for end, wrong in ((low, 1), (high, -1)):
         if end != (1 - wrong) // 2:
-            found = sign(lambda bits, end=end: sides((end, 1 - end), bits), _bits(digits) + flatness)  # type: ignore[misc]
+            found = sign(lambda bits, end=end: sides((end, 1 - end), bits), bits_for(digits) + flatness)  # type: ignore[misc]
             require(found != wrong, f"the root is {'below' if wrong > 0 else 'above'} [{low}, {high}]")
 
 
 def check_crossing(result: Enclosure, digits: int, sides: Callable[[Ball], tuple[Ball, Ball]]) -> None:
     """The result holds the real number at which the first of two sides overtakes the second."""
-    low, high = _ends(result, digits)
-    require(sign(lambda _: sides(low), _bits(digits)) <= 0, f"the root is below [{low}, {high}]")
-    require(sign(lambda _: sides(high), _bits(digits)) >= 0, f"the root is above [{low}, {high}]")
-
-
-def confirmed_root(hint: Enclosure, digits: int, sides: Rising) -> Callable[[], Ball]:
-    """A ball around a root. The hint may come from anywhere, since Arb confirms the change of sign across it."""
-    check_root(hint, digits, sides)
-    low, high = _ends(hint, digits)
-    return lambda: low.union(high)
+    low, high = ends_of(result, digits)
+    require(sign(lambda _: sides(low), bits_for(digits)) <= 0, f"the root is below [{low}, {high}]")
+    require(sign(lambda _: sides(high), bits_for(digits)) >= 0, f"the root is above [{low}, {high}]")
 
 
 def check_round(result: Enclosure, places: int, ends: tuple[Fraction, Fraction]) -> None:
@@ -116,7 +109,7 @@ def _to_bits(number: Fraction, bits: int, way: str) -> Fraction:
     return _TO_WHOLE[way](number / unit) * unit
 
 
-def _bits(digits: int) -> int:
+def bits_for(digits: int) -> int:
     return digits * 10 // 3 + _FINER
 
 
@@ -130,11 +123,11 @@ def _precisions(bits: int) -> Any:
     return attempts()
 
 
-def _ends(result: Enclosure, digits: int) -> Pair:
+def ends_of(result: Enclosure, digits: int) -> Pair:
     low, high = (
         arb((int(-man if sign else man), int(exp))) for sign, man, exp, _ in (result.lo._mpf_, result.hi._mpf_)
     )
-    with ctx.workprec(_bits(digits) + 200):
+    with ctx.workprec(bits_for(digits) + 200):
         too_wide = (high - low) * 10**digits > max(abs(low), abs(high))
     require(low <= high and not too_wide, f"[{low}, {high}] is too wide for {digits} digits")
     return low, high

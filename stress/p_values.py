@@ -31,10 +31,10 @@ def two_sided(k: int, m: int, p: Exact) -> Callable[[int], Ball]:
     return lambda bits: oracles.tails(before, m, *p.pair(), bits)[0] + oracles.tails(after - 1, m, *p.pair(), bits)[1]
 
 
-def tie(rng: Random) -> tuple[int, int, Fraction]:
+def tie(rng: Random, digits: int = 0) -> tuple[int, int, Fraction]:
     """A count, m and a p at which another count is exactly as likely."""
     kind = rng.randrange(4)
-    k, m = draws.counts(rng)
+    k, m = draws.counts(rng, digits)
     if kind == 0:
         return k, m, Fraction(1, 2)
     if kind == 1:

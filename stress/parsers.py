@@ -18,7 +18,7 @@ from exactbound.cli.status import Status
 from exactbound.inputs import read_real
 from exactbound.tables.certified import FORMATS
 from exactbound.verify import verify_file
-from stress.cases import Case
+from stress.calls import Case
 from stress.judges import require
 
 _NUMBERS = ("0.05", "1/3", "1e-600", "2^-1100", "76.1%", "38", "1e9", "10**(-3)", "1_000", "-.5E+3", "0x1.8p-3")

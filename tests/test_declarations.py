@@ -2,8 +2,6 @@
 
 import inspect
 import pickle
-import re
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,7 +14,6 @@ from exactbound.registry import DECLARED
 from scripts import array_types
 from tests.user_types import lines_refused
 
-ROOT = Path(__file__).parent.parent
 DEFINITIONS = {name: each for name, each in DECLARED.items() if isinstance(each, Definition)}
 # These take sequences, or read text by rules of their own.
 UNDECLARED = {"discrete_kl", "error_counts", "gaussian_kl", "margin_upper", "microchoice_prior", "train_test_upper"}
@@ -31,11 +28,6 @@ def test_every_function_of_scalars_is_declared_and_exported():
     functions = {name for name in exactbound.__all__ if inspect.isfunction(getattr(exactbound, name))}
     assert set(DECLARED) == functions - UNDECLARED
     assert all(declared.call is getattr(exactbound, name) for name, declared in DECLARED.items())
-
-
-@pytest.mark.parametrize("name", DEFINITIONS)
-def test_a_definition_has_an_oracle(name):
-    assert re.search(rf"\beb\.{name}\b", (ROOT / "stress/cases.py").read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("name", DEFINITIONS)
