@@ -35,7 +35,7 @@ from dataclasses import asdict, dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial, wraps
-from itertools import accumulate, compress, count, groupby
+from itertools import accumulate, chain, compress, count, groupby
 from typing import Any, ClassVar, NoReturn, TextIO, TypeVar
 
 FORMAT = "exactbound-certificate"
@@ -1971,7 +1971,7 @@ TEX_TOKEN = re.compile(
     | \\(?P<edge>begin|end)\s*\{(?P<environment>[^{}]+)\}
     | (?P<newline> (?:\\\\\*?|\\tabularnewline\b)(?:\s*\[[^\]]*\])? )
     | \\ensuremath\{(?:-|\^\\circ)\}
-    | (?P<command> \\char34 | \\if0(?!0) | \\[A-Za-z]+ )\*?\s*
+    | (?P<command> \\char34 | \\if0(?=[\s1-9A-Za-z]) | \\[A-Za-z]+ )\*?\s*
     | \\. | \s+ | -{1,3} | [A-Za-z0-9.]+ | .""",
     re.VERBOSE | re.DOTALL,
 )
@@ -2423,7 +2423,11 @@ STATED_DELTA = rf"(?:\bdelta|δ) ?= ?({CHANCE})"
 ABOUT_BOUNDS = (
     r"\b(bounds?|intervals?|cis?|brackets|holds?(?!.out)|true|confidence level|chance of failure)\b|% confidence"
 )
-STATED_UNIT = r"\((in )?%\)|\bin percent|\b(are|as) percentages"
+PERCENT = r"(%|\bper ?cent(ages?)?\b)"
+STATED_UNIT = (
+    rf"\b(errors?|accurac(y|ies)|loss(es)?|rates?|values|numbers|bounds)( are)?[ ,(\[]*(in |as )?{PERCENT}"
+    "|, in percentage points"
+)
 TOGETHER = r"(at once|together|jointly|simultaneously)"
 ALL_AT_ONCE = (
     rf"\b(all|every) (cells?|rows?|bounds?|intervals?) {TOGETHER}|\ball at once|covered by that probability"
@@ -2436,6 +2440,11 @@ def numerals(text: str) -> str:
     """Return text in lower case, with signs, exponents and percentages each spelled in one way."""
     text = " ".join(text.lower().replace("−", "-").split())
     return re.sub(r"(?<=[-+]) (?=[0-9])| (?=%)", "", re.sub(r" ?× ?10\^", "e", text))
+
+
+def names_unit(words: str) -> bool:
+    """Tell whether percentages are spoken of, other than in an amount such as 95%."""
+    return bool(re.search(PERCENT, re.sub(rf"(?<![\w-])[0-9.]+\?* ?{PERCENT}", "", words)))
 
 
 def bare(text: str) -> str:
@@ -2563,9 +2572,11 @@ class TableCheck:
         self.turns: Counter[object] = Counter()
         self.grid_names: list[str] = []
         for table in tables:
-            self.has_wide_rows = False
+            # Each result in a printed row has a δ of its own, and so has each difference, as a caption may say.
+            sets_apart = re.search(r"difference.*holds? on (its|their) own", numerals(table.caption))
+            self.joins_intervals = bool(self.differences) and not sets_apart
             for grid in table.grids:
-                self.check_grid(grid, bool(re.search(r"(?<![0-9] )percent|(?<![0-9])%\)", table.caption.lower())))
+                self.check_grid(grid, names_unit(numerals(table.caption)))
             for problem in self.caption_problems(table.caption):
                 self.found.add(table.grids[0], f"its caption {problem}")
         return self.found
@@ -2649,10 +2660,10 @@ class TableCheck:
         columns, headings = self.columns(grid, states_unit), [cell.text.split() for cell in grid.rows[0]]
         roles = Counter((column.role, column.title, column.baseline) for column in columns.values())
         titles = {column.title for column in columns.values()} - {None}
-        self.has_wide_rows |= len(titles) > 1
+        self.joins_intervals |= len(titles) > 1
         # A bare tabular gets its caption from the paper, so this is no mismatch.
         if titles and self.percent and not states_unit:
-            self.found.omits_unit = True
+            self.found.omits_unit |= any("[" in cell.text and "%" not in cell.text for cell in chain(*grid.rows[1:]))
         for role in (role for (role, _, _), times in roles.items() if times > 1):
             self.found.add(grid, f"the column for {role!a} is there more than once")
         if self.is_csv and ("quantity", None, None) not in roles:
@@ -2869,9 +2880,7 @@ class TableCheck:
         for phrase, is_true in self.phrases().items():
             if not is_true and (found := re.search(phrase, words)):
                 yield f"says {found[0]!a}, which the certificate does not"
-        # Each result in a printed row has a δ of its own, and so has each difference.
-        joins_differences = self.differences and "holds on its own" not in words
-        if "each row on its own" in words and (self.has_wide_rows or joins_differences):
+        if "each row on its own" in words and self.joins_intervals:
             yield "says 'each row on its own', but that is so only of each interval in a row"
         for named in re.finditer("A difference is a model minus ", text := as_printed(caption)):
             if not any(text.startswith(f"{baseline},", named.end()) for baseline in self.baselines):
@@ -2891,19 +2900,27 @@ class TableCheck:
                 elif not self.is_chance(match[1].replace(" ", "")):
                     holds = shown_probabilities(failure_probability(self.claimed, self.simultaneous))[1]
                     yield f"says {match[0]!a}, but the certified probability is {holds}"
-        doubtful = [STATED_DELTA, r"(?<!that )probability|confidence (?!interval|bound)"]
-        doubtful.append(r"each (?!row|cell|interval|bound|result|difference)\w+ on its own")
-        is_accuracy = self.quantity == "accuracy"
-        doubtful.append(r"(?<!minus the )\berror|misclassif" if is_accuracy else "accuracy(?! on one class)")
-        if not self.percent:
-            doubtful.append("percent")
-        if is_about_bounds:
-            doubtful.append(r"\?|[0-9]%")
-        if is_about_bounds and not self.simultaneous:
-            doubtful.append(r"\b(all|every) (of )?(the |these )?(bounds?|intervals?|cis?|rows?|cells?|hold)\b")
-            doubtful.append(rf"(?<!examples ){TOGETHER}(?! with that probability)|simultaneous|family.?wise")
-        if re.search("|".join(doubtful), rest):
+        if re.search("|".join(self.doubtful_words(is_about_bounds)), rest) or (names_unit(rest) and not self.percent):
             self.found.unjudged.append(sentence)
+
+    def doubtful_words(self, is_about_bounds: bool) -> Iterator[str]:
+        yield from (STATED_DELTA, r"(?<!that )probability|confidence (?!interval|bound)")
+        yield r"(?<!minus the )\berror|misclassif" if self.quantity == "accuracy" else "accuracy(?! on one class)"
+        if not is_about_bounds:
+            return
+        yield r"\?|[0-9]%"
+        if not all(isinstance(row, AnytimeRow) for row in self.claimed):
+            yield r"(?<!the anytime bound holds )at every number of examples"
+        if self.simultaneous:
+            return
+        yield rf"(?<!examples ){TOGETHER}(?! with that probability)|simultaneous|family.?wise"
+        yield r"\b(all|every) (of )?(the |these )?(bounds?|intervals?|cis?|rows?|cells?)\b.*\b(hold|valid)|\ball hold"
+        yield r"each (?!row|cell|interval|bound|result|difference)\w+ on its own"
+        yield r"(?<!probability within )(?<!probability for )\b(each|per|every|whole|entire) (column|table|data ?set)"
+        if self.joins_intervals:
+            yield r"\b(each|per) row"
+        if len(self.titles) > 1:
+            yield r"hold together with that probability(?! within each| for each)"
 
     def phrases(self) -> dict[str, bool]:
         """Return what a caption may say, and whether each is so."""
@@ -2918,7 +2935,7 @@ class TableCheck:
             r"one-sided lower bounds": ("lower",) in sides,
             r"one-sided upper bounds": ("upper",) in sides,
             STATED_UNIT: self.percent,
-            r"at every number of examples": any(isinstance(row, AnytimeRow) for row in self.claimed),
+            r"(holds?|valid) at every number of examples": any(isinstance(row, AnytimeRow) for row in self.claimed),
             r"paired by example": True in are_paired,
             r"from two separate intervals": False in are_paired,
             r"bold marks each model": self.marks_bold,

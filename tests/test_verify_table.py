@@ -419,6 +419,12 @@ def test_a_row_of_several_intervals_does_not_hold_with_the_probability_of_one():
         "They hold for each table on its own with probability at least 0.95.",
         "All bounds hold with probability at least 0.95.",
         "They all hold with probability at least 0.95.",
+        "Each row holds with probability at least 0.95.",
+        "Bounds hold per row with probability at least 0.95.",
+        "Each column holds with probability at least 0.95.",
+        "The whole table holds with probability at least 0.95.",
+        "The bounds hold for each data set on its own.",
+        "The comparisons hold together with that probability.",
         r"The bounds are at the 99\% level.",
         r"Misclassification rate, with 95\% confidence intervals.",
     ],
@@ -432,7 +438,24 @@ def test_only_an_anytime_table_may_say_that_it_is_one():
     assert checked(MARKED.certificate(), captioned(words)).verdict == "refuted"
 
 
-@pytest.mark.parametrize("caption", ["Test error (%).", "Error rates in percent.", "All numbers are percentages."])
+@pytest.mark.parametrize(
+    ("caption", "notes"),
+    [
+        ("Models in percentile order. All intervals are exact. Each model on its own test set.", 0),
+        ("We retrain at every number of examples, on 10 percent of the data.", 0),
+        ("Noise levels in the names are in percent.", 1),
+        ("Values are fractions, not in percent.", 1),
+    ],
+)
+def test_an_honest_caption_is_not_refuted(caption, notes):
+    made = table(RESULTS, places=4, pivot=True, bold=True, caption=caption)
+    report = checked(made.certificate(), made.render("markdown"), ".md").table
+    assert report.matches and len(report.notes) == notes
+
+
+@pytest.mark.parametrize(
+    "caption", ["Test error (%).", "Error rates in percent.", "All numbers are percentages.", "Error [%].", "Error, %."]
+)
 @pytest.mark.parametrize("pivot", [True, False])
 def test_fractions_may_not_be_called_percentages(caption, pivot):
     for percent, verdict in ((False, "refuted"), (True, "verified")):
@@ -443,9 +466,12 @@ def test_fractions_may_not_be_called_percentages(caption, pivot):
 def test_percentages_without_a_unit_get_a_note():
     note = "The values are percentages, and no caption was found that says so."
     assert note in checked(MARKED.certificate(), captioned(r"Intervals (95\%).")).table.notes
+    assert note not in checked(MARKED.certificate(), captioned("Top-1 percent accuracy.")).table.notes
     assert note not in checked(MARKED.certificate(), MARKED.render("latex")).table.notes
 
 
-@pytest.mark.parametrize("cell", [r"[\if00 1\fi 69.0, 70.9]", r"[69.0, 70.9]\phantom 0.99"])
+@pytest.mark.parametrize(
+    "cell", [r"[\if00 1\fi 69.0, 70.9]", "[\\if0%\n01\\fi 69.0, 70.9]", r"[69.0, 70.9]\phantom 0.99"]
+)
 def test_tex_that_prints_further_digits_is_not_passed_over(cell):
     assert checked(MARKED.certificate(), PIVOT.replace("[69.0, 70.9]", cell)).verdict == "refuted"

@@ -351,3 +351,10 @@ def test_in_python_the_result_is_true_only_if_all_are_safe():
         table([{**SIZE, "accuracy": "62.0 ± 4.9"}], check=True)
     with pytest.raises(InvalidInput, match="drop --bold"):
         table(frame, check=True, bold=True)
+
+
+def test_the_differences_in_the_library_s_own_csv_are_not_offered_as_bounds(cli, tmp_path):
+    (tmp_path / "in.csv").write_text("name,errors,examples\nBase,30,100\nNet,10,100\n")
+    cli("table --baseline Base", tmp_path / "in.csv", "--output", tmp_path / "out.csv")
+    done = cli("table --check", tmp_path / "out.csv")
+    assert done.status == 0 and "verify --table" in done.err and "--column" not in done.err

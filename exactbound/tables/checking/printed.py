@@ -150,6 +150,8 @@ class Separator:
             return None
         if heading.is_deviation and (form == "margin" or any(p.margin for cell in cells if (p := split(cell)))):
             return self._pass_over(column, "a standard error or deviation is no bound")
+        if self.is_own and self.table.columns[column].startswith("difference_"):
+            return self._pass_over(column, "a difference is checked by 'verify --table', with the certificate")
         if role is None and self._is_displaced(form):
             return self._pass_over(column, "--column chose others")
         flag = quoted(f"{'interval' if form == 'margin' else form}={self.table.columns[column]}")
