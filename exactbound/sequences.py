@@ -1,9 +1,8 @@
 """Reads arguments that hold many numbers and are paired by position: their shapes, pandas labels and tensors."""
 
 import sys
-from array import array
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sized
+from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, Protocol
@@ -76,21 +75,29 @@ def require_true_zeros(value: Any) -> None:
         return
     if is_labelled(value):
         value = [column.to_numpy() for _, column in value.items()] if value.ndim > 1 else value.to_numpy()
-    if isinstance(value, list | tuple):
-        for item in value:
-            require_true_zeros(item)
-    elif hasattr(value, "flat") and value.dtype.kind == "f":
-        for zero in value[value == 0]:
-            require_true_zero(zero)
-    elif _is_array(value) and value.dtype.kind == "O":
-        require_true_zeros(list(value.flat))
-    elif isinstance(value, float) and not value:
-        require_true_zero(value)
-    elif not hasattr(value, "flat") and (hasattr(value, "__array__") or isinstance(value, array | memoryview)):
+    if not hasattr(value, "flat") and (hasattr(value, "__array__") or _is_buffer(value)):
         import numpy
 
         # With no dtype given, the floats keep their width and their bits.
-        require_true_zeros(numpy.asarray(value.detach() if hasattr(value, "detach") else value))
+        value = numpy.asarray(value.detach() if hasattr(value, "detach") else value)
+    if hasattr(value, "flat") and value.dtype.kind == "f":
+        for zero in value[value == 0]:
+            require_true_zero(zero)
+    elif hasattr(value, "flat") and value.dtype.kind == "O":
+        require_true_zeros(list(value.flat))
+    elif isinstance(value, Sequence) and not isinstance(value, str | range):
+        for item in value:
+            require_true_zeros(item)
+    elif isinstance(value, float) and not value:
+        require_true_zero(value)
+
+
+def _is_buffer(value: Any) -> bool:
+    try:
+        memoryview(value)
+    except TypeError:
+        return False
+    return True
 
 
 def read_shaped(name: str, value: object, read: Callable[[str, object], Real]) -> Shaped:

@@ -11,6 +11,7 @@ import threading
 import tracemalloc
 import warnings
 from array import array
+from collections import UserList, deque
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
@@ -293,8 +294,11 @@ def test_a_subnormal_is_refused_and_never_misread_while_the_processor_flushes():
     double, single = np.array([1e-310, 0.5]), np.array([1e-40, 0.5], "f4")
     frame = pd.DataFrame({"a": np.repeat(single, 150), "b": np.zeros(300)})
     holders = (pd.Index(single), pd.array(single, dtype="Float32"), array("f", single.tobytes()))
+    boxed = np.empty((), object)
+    boxed[()] = single[0]
+    rarer = (deque(single), deque([single]), UserList(list(single)), (ctypes.c_float * 2).from_buffer(single), boxed)
     calls = [
-        *(partial(arrays.binomial_sf, 0, 10, p) for p in holders),
+        *(partial(arrays.binomial_sf, 0, 10, p) for p in (*holders, *rarer)),
         *(partial(exactbound.gaussian_kl, means, 1, 0, 1) for means in holders),
         *(partial(arrays.binomial_sf, 0, 10, p) for p in (double, single, list(single), double.tolist())),
         *(partial(exactbound.binomial_sf, 0, 10, p) for p in (double[0], single[0], 1e-310)),
