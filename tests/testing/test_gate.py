@@ -159,6 +159,17 @@ def test_a_known_failure_that_has_become_far_worse_gets_a_note(since):
     assert "2 of its failures are now 100 times as far off" in since(before, ("0.9", "nan", "0.50002")).err
 
 
+def test_a_known_error_may_be_of_any_size(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "far.csv").write_text("x,result\n3000,1e-300\n")
+    command = "audit gaussian_tail --results far.csv --json"
+    report = cli(command).out
+    (tmp_path / "known.json").write_text(report)
+    assert counts(cli(command, "--known-failures", "known.json"), "known") == (0, 1)
+    (tmp_path / "known.json").write_text(report.replace(cli(command).json["failures"][0]["relative_error"], "nan"))
+    assert "cannot be read" in cli(command, "--known-failures", "known.json").refusal
+
+
 def test_a_report_made_on_other_terms_gets_a_note(since):
     results = ("0.6", "0.5", "0.5")
     assert since(results, results).err == ""

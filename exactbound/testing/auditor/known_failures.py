@@ -1,7 +1,7 @@
 """The failures of an earlier report, which no longer fail a run."""
 
 from collections.abc import Mapping
-from decimal import Decimal
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from typing import Any
 
 from exactbound.declarations.definitions import Definition
@@ -14,9 +14,15 @@ from exactbound.testing.auditor.judging import Failure
 from exactbound.testing.calls import Arguments, call_text
 
 _AGAIN = "make it again with audit --json"
-_MUCH_WORSE = 100
 _TERMS = ("rtol", "atol", "dtype")
 _UNJUDGED = {"missing": "had no result", "skipped": "were skipped; raise --max-stalls to judge them"}
+
+
+def _hundredfold(error: str) -> Decimal:
+    """An error may have any exponent, which the default context would not hold."""
+    if Decimal(error).is_nan():
+        raise ValueError("not a number")
+    return Context(Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[]).multiply(Decimal(error), 100)
 
 
 class KnownFailures:
@@ -36,7 +42,7 @@ class KnownFailures:
             try:
                 arguments, kinds = self._read(failure)
                 if failure.get("relative_error") is not None:
-                    self._much_worse_from[arguments] = Decimal(failure["relative_error"]) * _MUCH_WORSE
+                    self._much_worse_from[arguments] = _hundredfold(failure["relative_error"])
             except (InvalidInput, KeyError, TypeError, ValueError, ArithmeticError):
                 raise InvalidInput(f"{self.source}: entry {number} of failures[] cannot be read; {_AGAIN}") from None
             # A result that was missing says nothing of the code, and must not excuse what it gives later.
@@ -113,9 +119,7 @@ class KnownFailures:
         if unmet := len(self._kinds) - len(self._still_fails):
             notes.append(f"{unmet} of its failures are not among the cases judged")
         if self._worse:
-            notes.append(
-                f"{len(self._worse)} of its failures are now {_MUCH_WORSE} times as far off, or give no number"
-            )
+            notes.append(f"{len(self._worse)} of its failures are now 100 times as far off, or give no number")
         if others := [key for key, value in self._terms.items() if value != terms[key]]:
             notes.append(
                 f"it was made with another {' and '.join(others)}, so it may excuse more or less than you mean"
