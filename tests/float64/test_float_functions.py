@@ -1,5 +1,6 @@
 """The proved errors of the exponential and the Gaussian tail on arrays, against Arb at 1,400 bits."""
 
+import math
 from fractions import Fraction
 
 import numpy as np
@@ -36,3 +37,14 @@ def test_stochastic_error_is_just_above_the_truth():
     for margin in np.linspace(-1, 1, 401).tolist():
         above = stochastic_error_above(np.array([margin]), Fraction(73, 10))
         assert 0 < arb(above.numerator) / above.denominator - true_tail(arb(73) / 10 * margin) < 2.0**-38
+
+
+def test_each_tail_is_rounded_up_and_gains_a_unit():
+    margins = np.linspace(-1, 1, 9)
+    units = [math.ceil(Fraction(tail) * 2**40) + 1 for tail in gaussian_tails(3 * margins).tolist()]
+    assert stochastic_error_above(margins, Fraction(3)) == Fraction(sum(units), 9 * 2**40)
+    assert stochastic_error_above(np.array([-1.0]), Fraction(50)) == 1
+
+
+def test_a_long_array_is_computed_in_pieces():
+    assert (decay(np.ones((3, 20_000))) == decay(np.ones(1))).all()

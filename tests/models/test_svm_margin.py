@@ -268,3 +268,31 @@ def test_rounding_in_a_frame_of_mixed_types_is_not_mixing_rows(blobs):
     assert svm_margin_upper(mixed(lambda X: 1e-16 * len(X)).fit(X, y), X, y, 0.05) < 0.5
     with pytest.raises(InvalidInput, match="one row at a time"):
         svm_margin_upper(mixed(np.mean).fit(X, y), X, y, 0.05)
+
+
+def test_a_searched_setting_is_constant_only_if_it_is_one_object_or_equal_scalars(blobs):
+    X, y = blobs(60)
+    search = GridSearchCV(SVC(gamma=0.5), {"C": [1]}, cv=2).fit(X, y)
+    expected, array = svm_margin_upper(search, X, y, 0.05), np.array([0.5])
+    for values in (array, array), (0.5, np.float64(0.5)):
+        search.cv_results_ = {"params": [{"gamma": value} for value in values]}
+        assert svm_margin_upper(search, X, y, 0.05) == expected
+    for values in (array, 0.5), (0.5, array):
+        search.cv_results_ = {"params": [{"gamma": value} for value in values]}
+        with pytest.raises(InvalidInput, match="chose gamma"):
+            svm_margin_upper(search, X, y, 0.05)
+    del search.cv_results_
+    with pytest.raises(InvalidInput, match="doesn't list its candidates"):
+        svm_margin_upper(search, X, y, 0.05)
+
+
+def test_a_label_that_the_model_does_not_know_is_refused(blobs):
+    X, y = blobs(60)
+    with pytest.raises(InvalidInput, match="7"):
+        svm_margin_upper(LinearSVC().fit(X, y), X, 7 * y, 0.05)
+
+
+def test_the_constant_may_lie_on_its_limits(blobs):
+    X, y = blobs(60)
+    svm = LinearSVC().fit(X, y)
+    assert all(0 < svm_margin_upper(svm, X, y, 0.05, constant=constant) <= 1 for constant in (2.0**-100, 2.0**100))
