@@ -2947,7 +2947,8 @@ def check_table(
 ) -> TableReport:
     check = TableCheck(certificate, rows, claims, any(table.is_csv for table in tables))
     if not tables:
-        return TableReport(False, 0, len(check.claims), ["no table was found in the file"], [])
+        absence = "no table was found in the file; \\input is not followed, so give the file that holds the table"
+        return TableReport(False, 0, len(check.claims), [absence], [])
     # A paper has other tables too. Take the likeliest, and any other whose bounds are mostly the certified ones.
     trials = [check.run([table]) for table in tables]
     best = max(trials, key=lambda trial: (len(trial.matched), len(trial.printed), -len(trial.problems)))

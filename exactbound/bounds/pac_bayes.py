@@ -9,6 +9,7 @@ from exactbound.declarations.domains import POSITIVE_COUNT, POSITIVE_PROBABILITY
 from exactbound.declarations.parameters import DIVERGENCE, EXAMPLES, LEVEL, TRAINING_ERROR, Parameter, Values, together
 from exactbound.declarations.theorems import Command, Theorem, counted
 from exactbound.distributions.kl.recipes import budget_for, largest_within
+from exactbound.errors import warn
 from exactbound.inputs import DIGITS, Count, Number
 from exactbound.numerics.expressions import sqrt
 from exactbound.numerics.rational import rational
@@ -154,6 +155,8 @@ def pac_bayes_upper(
     >>> print(f"{pac_bayes_upper('0.1', 5, 1000, '0.05', constant='2sqrt(m)'):.6f}")
     0.153110
     """
+    if confidence is not None and draws_delta is not None:
+        warn("confidence sets delta alone, and draws_delta adds to it; the result's failure_probability is the whole")
     return _UPPER.bound(
         digits,
         error=error,

@@ -135,3 +135,9 @@ def test_no_mu_beats_the_search_and_wider_margins_help(percents, repeats, tenths
 
 def test_a_margin_just_outside_its_range_is_clipped():
     assert eb.margin_upper(["1.000001", "-1.0000005", 1], 0.05, mu=2) == eb.margin_upper([1, -1, 1], 0.05, mu=2)
+
+
+def test_a_confidence_beside_draws_warns_that_it_is_not_the_whole():
+    with pytest.warns(UserWarning, match="draws_delta adds to it"):
+        bound = eb.pac_bayes_upper("0.01", 5, 1000, confidence="95%", draws=100, draws_delta="0.01")
+    assert bound.failure_probability == "0.06"

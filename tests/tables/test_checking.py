@@ -357,4 +357,4 @@ def test_the_differences_in_the_library_s_own_csv_are_not_offered_as_bounds(cli,
     (tmp_path / "in.csv").write_text("name,errors,examples\nBase,30,100\nNet,10,100\n")
     cli("table --baseline Base", tmp_path / "in.csv", "--output", tmp_path / "out.csv")
     done = cli("table --check", tmp_path / "out.csv")
-    assert done.status == 0 and "verify --table" in done.err and "--column" not in done.err
+    assert done.status == 0 and "verify --table" in " ".join(done.out.split()) and "--column" not in done.out

@@ -108,6 +108,6 @@ def _about_bold(contents: Contents) -> list[str]:
     if contents.has_groups and not contents.simultaneous:
         scope += " within each column" if contents.style.pivot else " for each data set or slice"
     return [
-        f"Bold marks each model not shown to be worse than another{where}. As the best is chosen from the data, delta "
-        f"is shared over all those pairwise comparisons, which {scope}."
+        f"Bold marks each model not shown to be worse than another{where}. As the best is chosen from the data, the "
+        f"chance of failure is shared over all those pairwise comparisons, which {scope}."
     ]
