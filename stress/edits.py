@@ -1,4 +1,4 @@
-"""The kinds of edit that make a mutant."""
+"""The kinds of edit that make a listed mutant, and the verdict on any mutant."""
 
 from typing import NamedTuple
 
@@ -9,6 +9,15 @@ class Mutant(NamedTuple):
     old: str
     new: str
     harmless: str = ""
+
+
+class Verdict(NamedTuple):
+    """One line of the report. An outcome in capitals fails the run."""
+
+    outcome: str
+    file: str
+    edit: str
+    why: str
 
 
 def up(dividend: str, operator: str, divisor: str, harmless: str = "") -> Mutant:

@@ -10,15 +10,17 @@ import sys
 import tempfile
 from bisect import bisect_left, bisect_right
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
 
-from stress.edits import Mutant
+from stress.edits import Mutant, Verdict
 from stress.mutants import MUTANTS
+from stress.mutation.running import ROOT, verdicts
+from stress.mutation.targets import GROUPS, Group
 
-ROOT = Path(__file__).parent.parent
 _PATIENCE = 300
 _TESTS_FAILED = 1
 
@@ -86,24 +88,73 @@ def outcome(file: str, mutant: Mutant | None) -> str:
     return "harmless" if mutant is not None and mutant.harmless else "SURVIVED"
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(prog="scripts/mutate", description=__doc__)
-    parser.add_argument("part", nargs="?", default="", help="only the files whose path holds this text")
-    part, tally = parser.parse_args().part, Counter[str]()
-    files = [file for file in MUTANTS if part in file]
-    if not files:
-        parser.error(f"no such file; choose from {', '.join(MUTANTS)}")
-    jobs = [(file, mutant) for file in files for mutant in (None, *MUTANTS[file][1])]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for (file, mutant), found in zip(jobs, pool.map(outcome, *zip(*jobs, strict=True)), strict=True):
+def listed_verdicts(files: list[str], text: str, workers: int | None) -> Iterator[Verdict]:
+    chosen = {file: [each for each in MUTANTS[file][1] if text in _edit(each)] for file in files}
+    jobs = [(file, mutant) for file in files if chosen[file] for mutant in (None, *chosen[file])]
+    with ThreadPoolExecutor(workers) as pool:
+        for (file, mutant), found in zip(jobs, pool.map(lambda job: outcome(*job), jobs), strict=True):
             if mutant is not None:
-                tally[found] += 1
-                print(f"{found}: {file}: {mutant.old!r} -> {mutant.new!r}  {mutant.harmless}".rstrip(), flush=True)
+                yield Verdict(found, file, _edit(mutant), mutant.harmless)
             elif found != "SURVIVED":
                 pool.shutdown(cancel_futures=True)
                 sys.exit(f"the tests of {file} fail with no mutant, so they would prove nothing")
-    print(f"{tally.total()} mutants: {dict(tally)}")
-    return int(not set(tally) <= {"caught", "harmless"})
+
+
+def _edit(mutant: Mutant) -> str:
+    return f"{mutant.old!r} -> {mutant.new!r}"
+
+
+def report(runs: dict[str, Iterator[Verdict]]) -> int:
+    """Prints each verdict as it comes, then the counts, and gives the exit status."""
+    tallies = {name: Counter[str]() for name in runs}
+    for name, run in runs.items():
+        for found, file, edit, why in run:
+            tallies[name][found] += 1
+            print(f"{found}: {file}: {edit}  {why}".rstrip(), flush=True)
+    for name, tally in tallies.items():
+        print(f"{name}: {tally.total()} mutants: {dict(tally)}")
+    return int(any(found.isupper() for tally in tallies.values() for found in tally))
+
+
+def chosen_groups(part: str, tests: str | None) -> dict[str, Group]:
+    groups = {}
+    for name, group in GROUPS.items():
+        if files := {file: skipped for file, skipped in group.files.items() if part in file or part == name}:
+            groups[name] = Group(tests or group.tests, files)
+    return groups
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="scripts/mutate", description=__doc__)
+    add = parser.add_argument
+    add("part", nargs="?", default="", help="only the files whose path holds this text, or the group of this name")
+    add("--only", choices=("listed", "generated"), help="only this kind of mutant")
+    add("--match", default="", metavar="TEXT", help="only the mutants whose edit holds this text")
+    add("--survivors", action="store_true", help="only the generated mutants that their last run did not catch")
+    add("--file", help="only the generated mutants of this Python file of the library, which may be in no group")
+    add("--tests", help="pytest's arguments for generated mutants; by default the group's, or the package's folder")
+    add("--workers", type=int, default=os.cpu_count(), help="how many listed mutants run at once")
+    return parser
+
+
+def main() -> int:
+    parser = _parser()
+    options = parser.parse_args()
+    file = options.file and options.file.removeprefix("exactbound/")
+    if file and not (file.endswith(".py") and (ROOT / "exactbound" / file).is_file()):
+        parser.error(f"{file} is not a Python file under exactbound/")
+    groups = {} if options.only == "listed" else chosen_groups(file or options.part, options.tests)
+    if file and not groups:
+        folder = Path("tests", *Path(file).parent.parts[:1])
+        groups = {file: Group(options.tests or str(folder if (ROOT / folder).is_dir() else "tests"), {file: ""})}
+    runs = {name: verdicts(group, options.match, options.survivors) for name, group in groups.items()}
+    files = [each for each in MUTANTS if options.part in each]
+    if files and not (file or options.survivors or options.only == "generated"):
+        runs["listed"] = listed_verdicts(files, options.match, options.workers)
+    if not runs:
+        known = {*MUTANTS, *(each for group in GROUPS.values() for each in group.files)}
+        parser.error(f"no such file; choose from {', '.join(sorted(known))}, or use --file")
+    return report(runs)
 
 
 if __name__ == "__main__":

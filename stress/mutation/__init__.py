@@ -1,0 +1,1 @@
+"""Mutants that are generated from the syntax tree. docs/soundness.md describes them."""
