@@ -88,7 +88,9 @@ class Step(Real):
 
     @property
     def _is_linear(self) -> bool:
-        return bool(self.earlier) and isinstance(self.inner, Sum | Multiple | Complement)
+        # A rational over a step is a multiple too, but of its reciprocal.
+        is_multiple = isinstance(self.inner, Multiple) and isinstance(self.inner.inner, Step)
+        return is_multiple or (bool(self.earlier) and isinstance(self.inner, Sum | Complement))
 
     def __reduce__(self) -> tuple[Callable[..., Real], tuple[object, ...]]:
         # Pickling nested steps would recurse as deep as they go.

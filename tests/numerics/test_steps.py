@@ -2,6 +2,7 @@
 
 import pickle
 
+import exactbound as eb
 from exactbound.numerics import expressions as ex
 from exactbound.numerics.rational import HALF, ONE, ZERO, rational
 from exactbound.numerics.real import INFINITY, Complement
@@ -60,3 +61,23 @@ def test_deep_formulas_need_no_recursion():
         total, power = step(ex.add, total, x), step(ex.multiply, power, power)
     assert is_near(total, 401) and total.expanded() == r(401)
     assert power.expanded() is power and power.size <= 50
+
+
+def test_a_rational_over_a_result_is_put_in_exact_terms():
+    tail = eb.binomial_cdf(4, 10, "1/2")
+    total = "193/512" / tail + tail
+    assert (total * total).to_float("up") == (705 / 512) ** 2
+
+
+def test_a_long_continued_fraction_is_compared_without_recursion():
+    x = eb.gaussian_tail(1)
+    for _ in range(3000):
+        x = 1 + 2 / x
+    assert x - x == 0 and x + 1 > x
+
+
+def test_multiples_are_collected_at_any_depth():
+    x = tail = eb.gaussian_tail(1)
+    for _ in range(100):
+        x = 3 * x + tail
+    assert x == tail * ((3**101 - 1) // 2)
