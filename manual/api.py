@@ -26,7 +26,7 @@ MODULES = {
     "exactbound.models": "Start from [bounds for a fitted model](../guides/scikit-learn.md).",
 }
 # Classes that public functions return, and whose own names are not public.
-_RESULTS = {"exactbound": [MarginBound], "exactbound.tables": [CheckedTable, Comparison]}
+_RESULTS: dict[str, list[type]] = {"exactbound": [MarginBound], "exactbound.tables": [CheckedTable, Comparison]}
 _LISTS = ("Parameters", "Attributes", "Returns", "Yields", "Raises", "Warns")
 
 

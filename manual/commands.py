@@ -17,7 +17,7 @@ def commands_page() -> str:
     return page(
         [
             "# Commands",
-            "`exactbound COMMAND --help` prints the same. All share the same [exit statuses](../reference.md#commands).",
+            "`exactbound COMMAND --help` prints the same. All share these [exit statuses](../reference.md#commands).",
             table(("command", "what it does"), contents),
             *(block for name, command in commands.items() for block in _entry(name, command)),
         ]
